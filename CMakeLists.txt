@@ -1,0 +1,59 @@
+cmake_minimum_required(VERSION 3.22)
+project(hbase_fdw LANGUAGES CXX)
+
+option(HBASE_FDW_TESTS "Build the unit tests" OFF)
+option(HBASE_FDW_WERROR "Treat warnings as errors" OFF)
+find_program(PG_CONFIG pg_config REQUIRED)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
+foreach(directory includedir-server pkglibdir sharedir)
+  execute_process(COMMAND "${PG_CONFIG}" --${directory} OUTPUT_VARIABLE pg_${directory}
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
+
+find_package(Protobuf REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CARES REQUIRED IMPORTED_TARGET libcares)
+
+file(GLOB proto_files CONFIGURE_DEPENDS proto/*.proto)
+protobuf_generate_cpp(proto_sources proto_headers ${proto_files})
+add_library(messages STATIC ${proto_sources})
+target_include_directories(messages SYSTEM PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(messages PUBLIC protobuf::libprotobuf-lite)
+
+add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${HBASE_FDW_WERROR}>:-Werror>)
+
+# This library is not given PostgreSQL's headers, so it cannot come to depend on them.
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/client/*.cpp src/core/*.cpp)
+add_library(core STATIC ${core_sources})
+target_include_directories(core PUBLIC src)
+target_link_libraries(core PUBLIC messages PkgConfig::CARES)
+
+file(GLOB_RECURSE extension_sources CONFIGURE_DEPENDS
+     src/hbase_fdw.cpp src/pg/*.cpp src/planner/*.cpp src/executor/*.cpp)
+add_library(hbase_fdw MODULE ${extension_sources})
+set_target_properties(hbase_fdw PROPERTIES PREFIX "")
+target_include_directories(hbase_fdw SYSTEM PRIVATE "${pg_includedir-server}")
+# PostgreSQL's macros assume the first two.
+target_compile_options(hbase_fdw PRIVATE -fno-strict-aliasing -fwrapv)
+target_link_libraries(hbase_fdw PRIVATE core)
+
+file(GLOB extension_scripts CONFIGURE_DEPENDS sql/hbase_fdw--*.sql)
+install(TARGETS hbase_fdw LIBRARY DESTINATION "${pg_pkglibdir}")
+install(FILES hbase_fdw.control ${extension_scripts} DESTINATION "${pg_sharedir}/extension")
+
+if(HBASE_FDW_TESTS)
+  find_package(GTest REQUIRED)
+  file(GLOB test_sources CONFIGURE_DEPENDS test/unit/*.cpp)
+  add_executable(unit_tests ${test_sources})
+  target_compile_definitions(unit_tests PRIVATE TEST_DATA="${CMAKE_SOURCE_DIR}/test/data")
+  target_link_libraries(unit_tests PRIVATE core GTest::gtest_main)
+endif()

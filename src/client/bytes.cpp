@@ -1,0 +1,20 @@
+#include "client/bytes.h"
+
+namespace hbase_fdw {
+
+std::string Printable(std::string_view bytes, size_t limit) {
+  constexpr std::string_view kHexDigits = "0123456789ABCDEF";
+  std::string text;
+  for (const char character : bytes.substr(0, limit)) {
+    const auto byte = static_cast<unsigned char>(character);
+    if (byte >= ' ' && byte <= '~' && byte != '\\') {
+      text += character;
+    } else {
+      text += {'\\', 'x', kHexDigits[byte >> 4U], kHexDigits[byte & 15U]};
+    }
+  }
+  if (bytes.size() > limit) text += "...";
+  return text;
+}
+
+}  // namespace hbase_fdw
