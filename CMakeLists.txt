@@ -20,6 +20,7 @@ foreach(directory includedir-server pkglibdir sharedir)
 endforeach()
 
 find_package(Protobuf REQUIRED)
+find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CARES REQUIRED IMPORTED_TARGET libcares)
 
@@ -35,14 +36,14 @@ add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${HBASE_FDW_WERROR}>:-Werror
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/client/*.cpp src/core/*.cpp)
 add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC src)
-target_link_libraries(core PUBLIC messages PkgConfig::CARES)
+target_link_libraries(core PUBLIC messages PkgConfig::CARES fmt::fmt)
 
 file(GLOB_RECURSE extension_sources CONFIGURE_DEPENDS
      src/hbase_fdw.cpp src/pg/*.cpp src/planner/*.cpp src/executor/*.cpp)
 add_library(hbase_fdw MODULE ${extension_sources})
 set_target_properties(hbase_fdw PROPERTIES PREFIX "")
 target_include_directories(hbase_fdw SYSTEM PRIVATE "${pg_includedir-server}")
-# PostgreSQL's macros assume the first two.
+# PostgreSQL's macros assume both.
 target_compile_options(hbase_fdw PRIVATE -fno-strict-aliasing -fwrapv)
 target_link_libraries(hbase_fdw PRIVATE core)
 
