@@ -1,0 +1,10 @@
+package hbasefdw.page;
+
+/** The request is of another protocol version, or is not one that this jar can run. */
+public final class PlanException extends Exception {
+  private static final long serialVersionUID = 1L;
+
+  PlanException(String message, Throwable cause) {
+    super(message, cause);
+  }
+}

@@ -1,0 +1,90 @@
+package hbasefdw.page;
+
+import hbasefdw.vector.RawColumn;
+import java.util.Arrays;
+
+/**
+ * Undecoded rows on their way from a source to a {@link PageTask}. It copies what it is given, so a
+ * source may release its blocks at once. Reusable; not thread-safe.
+ */
+public final class RawBatch {
+  public static final int CAPACITY = 1024;
+
+  private static final int FULL_BYTES = 1 << 20;
+  private static final int INITIAL_BYTES = 1 << 14;
+
+  private final int[] keyOffsets = new int[CAPACITY];
+  private final int[] keyLengths = new int[CAPACITY];
+  private final int[][] cellOffsets;
+  private final int[][] cellLengths;
+  private byte[] arena = new byte[INITIAL_BYTES];
+  private int used;
+  private int size;
+
+  /** Makes a batch with a slot for each of {@link PageTask#cells()}. */
+  public RawBatch(int cellCount) {
+    cellOffsets = new int[cellCount][CAPACITY];
+    cellLengths = new int[cellCount][CAPACITY];
+    markMissing(0, CAPACITY);
+  }
+
+  /** Adds a row whose cells are all missing. The batch must hold fewer than CAPACITY rows. */
+  public void beginRow(byte[] key, int offset, int length) {
+    keyOffsets[size] = append(key, offset, length);
+    keyLengths[size++] = length;
+  }
+
+  /** Sets or replaces a cell of the last row. */
+  public void setCell(int slot, byte[] source, int offset, int length) {
+    cellOffsets[slot][size - 1] = append(source, offset, length);
+    cellLengths[slot][size - 1] = length;
+  }
+
+  public void discardLastRow() {
+    used = keyOffsets[--size];
+    markMissing(size, size + 1);
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** Whether no further row should be begun. The last row may still take cells. */
+  public boolean isFull() {
+    return size == CAPACITY || used >= FULL_BYTES;
+  }
+
+  public void clear() {
+    markMissing(0, size);
+    size = 0;
+    used = 0;
+  }
+
+  /** Returns a copy of a row's key. */
+  public byte[] key(int row) {
+    return Arrays.copyOfRange(arena, keyOffsets[row], keyOffsets[row] + keyLengths[row]);
+  }
+
+  /** Returns a copy of a row's cell, or null if it is missing. */
+  public byte[] cell(int row, int slot) {
+    int offset = cellOffsets[slot][row];
+    int length = cellLengths[slot][row];
+    return length == RawColumn.MISSING ? null : Arrays.copyOfRange(arena, offset, offset + length);
+  }
+
+  private int append(byte[] source, int offset, int length) {
+    int start = used;
+    if (length > arena.length - start) {
+      arena = Arrays.copyOf(arena, Math.max(Math.addExact(start, length), 2 * arena.length));
+    }
+    System.arraycopy(source, offset, arena, start, length);
+    used = start + length;
+    return start;
+  }
+
+  private void markMissing(int fromRow, int toRow) {
+    for (int[] lengths : cellLengths) {
+      Arrays.fill(lengths, fromRow, toRow, RawColumn.MISSING);
+    }
+  }
+}
