@@ -1,0 +1,51 @@
+// One user's link to an HBase cluster. It connects when first needed, and keeps its connections and
+// region maps for as long as it lives.
+//
+// Any number of readers and writers may use it at once, from one thread. It stays usable after any
+// exception, a cancelled wait included.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "client/address.h"
+#include "client/cluster_options.h"
+#include "client/host_process.h"
+#include "client/names.h"
+#include "client/region_map.h"
+
+namespace hbase_fdw {
+
+class Transport;
+
+// A cluster that does not answer at all is reported at once to work that is starting. Work that is
+// under way waits for it to come back.
+enum class Stage { kStarting, kUnderWay };
+
+class Cluster {
+ public:
+  Cluster(ClusterOptions options, HostProcess& host);
+  Cluster(const Cluster&) = delete;
+  Cluster& operator=(const Cluster&) = delete;
+  ~Cluster();
+
+  [[nodiscard]] const ClusterOptions& options() const { return options_; }
+  [[nodiscard]] Transport& transport() { return *transport_; }
+
+  // From the cache, or else from HBase. Throws if the table is missing or disabled.
+  std::shared_ptr<const RegionMap> Regions(const std::string& table,
+                                           Stage stage = Stage::kStarting);
+  // Always from HBase.
+  std::shared_ptr<const RegionMap> CurrentRegions(const std::string& table,
+                                                  Stage stage = Stage::kStarting);
+  // Drops a map that led to a failure, unless a newer one has already taken its place.
+  void Forget(const RegionMap& stale);
+
+ private:
+  ClusterOptions options_;
+  std::unique_ptr<Transport> transport_;
+  std::map<std::string, std::shared_ptr<const RegionMap>> region_maps_;
+};
+
+}  // namespace hbase_fdw
