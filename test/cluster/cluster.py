@@ -1,0 +1,110 @@
+"""One HBase and one PostgreSQL that knows it. All their state is in one directory."""
+
+import os
+import shlex
+import shutil
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cluster.hbase import HBase
+from cluster.postgres import Postgres
+from cluster.settings import BUILD, Settings
+
+EXTENSION_BUILD = BUILD / "extension"
+JAR = BUILD / "hbase_fdw-coprocessor.jar"
+
+
+class Cluster:
+    def __init__(self, directory: Path, wanted: Settings | None = None) -> None:
+        """A cluster that exists keeps its settings, though it may gain region servers."""
+        self.directory = directory.resolve()
+        self._settings_file = self.directory / "data" / "settings.json"
+        self._jar_location_file = self.directory / "data" / "coprocessor_jar"
+        wanted = wanted or Settings()
+        saved = Settings.load(self._settings_file) if self._settings_file.exists() else wanted
+        saved.region_servers = max(saved.region_servers, wanted.region_servers)
+        self._settings = saved
+        self.hbase = HBase(self.directory, saved)
+        self.postgres = Postgres(self.directory, saved)
+
+    @property
+    def jar_location(self) -> str:
+        return self._jar_location_file.read_text()
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return self.postgres.environment | {
+            "HBASE_FDW_CLUSTER": str(self.directory),
+            "HBASE_FDW_HOSTS": self.hbase.hosts,
+            "HBASE_FDW_JAR": self.jar_location,
+        }
+
+    def up(self) -> None:
+        """Starts whatever is not running, and installs what has been built."""
+        self.start_servers()
+        self._deploy(JAR)
+        self.install_extension(EXTENSION_BUILD)
+
+    def start_servers(self) -> None:
+        if not self._settings_file.exists():
+            shutil.rmtree(self.directory, ignore_errors=True)
+            self._settings_file.parent.mkdir(parents=True)
+        self._settings.assign_ports()
+        self._settings.save(self._settings_file)
+        self.hbase.start()
+        self.postgres.start()
+
+    def install_jar(self, jar: Path) -> None:
+        self._deploy(jar)
+        self._define_server()
+
+    def _deploy(self, jar: Path) -> None:
+        with self.hbase.tool() as tool:
+            self.hbase.wait_until_ready(tool)
+            self._jar_location_file.write_text(self.hbase.deploy(jar, tool))
+        exports = [f"{name}={shlex.quote(value)}" for name, value in self.environment.items()]
+        exports.append(f'PATH={shlex.quote(str(self.postgres.programs))}:"$PATH"')
+        (self.directory / "env").write_text("".join(f"export {line}\n" for line in exports))
+
+    def install_extension(self, cmake_build: Path) -> None:
+        self.postgres.install_extension(cmake_build)
+        self._define_server()
+
+    def _define_server(self) -> None:
+        self.postgres.define_server(
+            {"hosts": self.hbase.hosts, "coprocessor_jar": self.jar_location}
+        )
+
+    def down(self) -> None:
+        """Stops every server and deletes the data. The logs stay until the next start."""
+        self.postgres.server.stop()
+        self.hbase.stop()
+        shutil.rmtree(self.directory / "data", ignore_errors=True)
+        (self.directory / "env").unlink(missing_ok=True)
+
+
+@contextmanager
+def running_cluster(directory: Path, settings: Settings, *, keep: bool = False) -> Iterator[Cluster]:
+    """A cluster that this process's environment points to, stopped however the block ends.
+
+    With `keep`, an earlier cluster in the directory is used again, and is left running.
+    """
+    endings = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
+    for ending in endings:
+        signal.signal(ending, lambda number, _: sys.exit(128 + number))
+    if not keep:
+        Cluster(directory).down()
+    cluster = Cluster(directory, settings)
+    try:
+        cluster.up()
+        os.environ.update(cluster.environment)
+        os.environ["PATH"] = f"{cluster.postgres.programs}:{os.environ['PATH']}"
+        yield cluster
+    finally:
+        if not keep:
+            for ending in endings:
+                signal.signal(ending, signal.SIG_IGN)
+            cluster.down()

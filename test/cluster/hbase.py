@@ -1,0 +1,178 @@
+"""ZooKeeper, a master and region servers, each in a JVM of its own, on local files."""
+
+import hashlib
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+from cluster.hbase_tool import HBaseTool
+from cluster.java import QUICK_START, java_command
+from cluster.processes import Daemon, is_listening
+from cluster.settings import Settings
+
+_ACCESS_CONTROLLER = "org.apache.hadoop.hbase.security.access.AccessController"
+_TEST_PROPERTIES: dict[str, object] = {
+    "hbase.security.authorization": "true",
+    "hbase.superuser": "hbase_fdw",
+    "hbase.coprocessor.master.classes": _ACCESS_CONTROLLER,
+    "hbase.coprocessor.region.classes": _ACCESS_CONTROLLER,
+    "hbase.coprocessor.regionserver.classes": _ACCESS_CONTROLLER,
+    # Most of the time that a failover takes; any less, and a busy machine loses live servers.
+    "zookeeper.session.timeout": 6000,
+}
+_BENCHMARK_PROPERTIES: dict[str, object] = {
+    "hbase.regionserver.wal.codec": "org.apache.hadoop.hbase.regionserver.wal.IndexedWALEditCodec",
+    "hfile.block.cache.size": 0.55,
+    "hbase.regionserver.global.memstore.size": 0.2,
+    "hbase.regionserver.region.split.policy": (
+        "org.apache.hadoop.hbase.regionserver.DisabledRegionSplitPolicy"
+    ),
+    "hbase.regionserver.throughput.controller": (
+        "org.apache.hadoop.hbase.regionserver.throttle.NoLimitThroughputController"
+    ),
+    "hbase.rpc.timeout": 600_000,
+    "zookeeper.session.timeout": 60_000,
+}
+
+
+class HBase:
+    def __init__(self, directory: Path, settings: Settings) -> None:
+        self._directory = directory
+        self._settings = settings
+        self._home = directory / "data" / "hbase"
+        self._configuration = self._home / "conf"
+        self._jars = self._home / "jars"
+        self.zookeeper = Daemon(directory, "zookeeper")
+        self.master = Daemon(directory, "master")
+        self.region_servers = [Daemon(directory, name) for name in settings.region_server_names]
+
+    def port(self, server: Daemon) -> int:
+        return self._settings.ports[server.name]
+
+    @property
+    def hosts(self) -> str:
+        servers = [*self.region_servers, self.master]
+        return ",".join(f"localhost:{self.port(server)}" for server in servers)
+
+    def start(self) -> None:
+        """Starts whatever is not running, and returns without waiting for regions to open."""
+        self._configure()
+        self.zookeeper.start(
+            [
+                *self._java("zookeeper", ["-Xmx128m", *QUICK_START]),
+                "org.apache.zookeeper.server.ZooKeeperServerMain",
+                self._configuration / "zoo.cfg",
+            ]
+        )
+        self.zookeeper.wait_until(lambda: is_listening(self.port(self.zookeeper)))
+        master = self._java("master", ["-Xmx512m", *QUICK_START])
+        self.master.start([*master, "org.apache.hadoop.hbase.master.HMaster", "start"])
+        for server in self.region_servers:
+            self._start_region_server(server)
+
+    def _start_region_server(self, server: Daemon) -> None:
+        heap = self._settings.region_server_heap_mb
+        tuning = ["-XX:+UseParallelGC", f"-Xms{heap}m"]
+        options = [f"-Xmx{heap}m", *(tuning if self._settings.for_benchmark else QUICK_START)]
+        server.start(
+            [
+                *self._java(server.name, options),
+                "org.apache.hadoop.hbase.regionserver.HRegionServer",
+                f"-Dhbase.regionserver.port={self.port(server)}",
+                "start",
+            ]
+        )
+
+    def wait_until_ready(self, tool: HBaseTool) -> None:
+        def is_ready() -> bool:
+            for server in [self.zookeeper, *self.region_servers]:
+                server.require_running()
+            return (
+                is_listening(self.port(self.master))
+                and tool.is_settled_on(map(self.port, self.region_servers))
+                and (self._settings.for_benchmark or tool.exists("hbase:acl"))
+            )
+
+        self.master.wait_until(is_ready)
+
+    def stop(self) -> None:
+        for server in [*self.region_servers, self.master, self.zookeeper]:
+            server.stop()
+
+    def tool(self, user: str | None = None) -> HBaseTool:
+        """A Java client, which is a superuser unless a user is named."""
+        command = self.peer_command("HBaseTool", QUICK_START)
+        return HBaseTool(command, self._directory / "tool.log", user)
+
+    def peer_command(self, main_class: str, options: list[str]) -> list[str]:
+        return [*self._java("peers", options), f"hbasefdw.peers.{main_class}"]
+
+    def deploy(self, jar: Path, tool: HBaseTool) -> str:
+        """Gives the jar to the region servers, and to the tables that have an earlier build."""
+        # Region servers cache a class loader for each path, so new code needs a new name.
+        digest = hashlib.sha256(jar.read_bytes()).hexdigest()[:12]
+        copy = self._jars / f"{jar.stem}-{digest}.jar"
+        if not copy.exists():
+            self._jars.mkdir(exist_ok=True)
+            shutil.copyfile(jar, copy)
+        directory, location = f"file://{self._jars}/", f"file://{copy}"
+        for table in tool.tables():
+            for name, value in tool.describe(table)["attributes"].items():
+                attached, _, rest = value.partition("|")
+                if attached.startswith(directory) and attached != location:
+                    tool.set_attribute(table, name, f"{location}|{rest}")
+        return location
+
+    def _java(self, name: str, options: list[str]) -> list[str]:
+        # A server that shares its scratch directory can lose a coprocessor's jar while loading it.
+        scratch = self._home / "scratch" / name
+        return java_command(
+            self._configuration, scratch, options, with_phoenix=self._settings.for_benchmark
+        )
+
+    def _configure(self) -> None:
+        self._configuration.mkdir(parents=True, exist_ok=True)
+        zookeeper = {
+            "dataDir": self._home / "zookeeper",
+            "clientPortAddress": "127.0.0.1",
+            "clientPort": self.port(self.zookeeper),
+            "tickTime": 500,
+            "maxSessionTimeout": 60_000,
+            "forceSync": "no",
+            "admin.enableServer": "false",
+        }
+        (self._configuration / "zoo.cfg").write_text(
+            "".join(f"{name}={value}\n" for name, value in zookeeper.items())
+        )
+        site = ElementTree.Element("configuration")
+        for name, value in self._properties().items():
+            entry = ElementTree.SubElement(site, "property")
+            ElementTree.SubElement(entry, "name").text = name
+            ElementTree.SubElement(entry, "value").text = str(value)
+        ElementTree.ElementTree(site).write(self._configuration / "hbase-site.xml")
+
+    def _properties(self) -> dict[str, object]:
+        return {
+            "hbase.cluster.distributed": "true",
+            "hbase.rootdir": f"file://{self._home / 'root'}",
+            "hbase.fs.tmp.dir": self._home / "staging",
+            "hbase.zookeeper.quorum": f"127.0.0.1:{self.port(self.zookeeper)}",
+            "hbase.zookeeper.property.clientPort": self.port(self.zookeeper),
+            "hbase.master.port": self.port(self.master),
+            "hbase.master.hostname": "localhost",
+            "hbase.unsafe.regionserver.hostname": "localhost",
+            "hbase.master.ipc.address": "127.0.0.1",
+            "hbase.regionserver.ipc.address": "127.0.0.1",
+            "hbase.master.info.port": -1,
+            "hbase.regionserver.info.port": -1,
+            "hbase.master.wait.on.regionservers.mintostart": len(self.region_servers),
+            "hbase.master.wait.on.regionservers.maxtostart": len(self.region_servers),
+            "hbase.regionserver.msginterval": 300,
+            # Regions stay where a test puts them, and can be merged soon after a split.
+            "hbase.balancer.period": 86_400_000,
+            "hbase.hfile.compaction.discharger.interval": 1000,
+            "hbase.catalogjanitor.interval": 1000,
+            # The Java client polls for the end of each procedure at this pace.
+            "hbase.client.pause": 20,
+            **(_BENCHMARK_PROPERTIES if self._settings.for_benchmark else _TEST_PROPERTIES),
+        }

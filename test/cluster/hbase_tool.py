@@ -1,0 +1,215 @@
+"""HBase's own Java client, from Python. Each method returns when HBase has finished the work."""
+
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from cluster.java import JavaPeer, PeerError
+from cluster.processes import wait_until
+
+# Text stands for its UTF-8 bytes.
+Binary = bytes | str
+
+
+def _binary(value: Binary | None) -> bytes | None:
+    return value.encode() if isinstance(value, str) else value
+
+
+class Cell(NamedTuple):
+    row: bytes
+    family: str
+    qualifier: bytes
+    value: bytes
+    timestamp: int
+
+
+class Region(NamedTuple):
+    start_key: bytes
+    end_key: bytes
+    port: int
+
+
+class HBaseTool(JavaPeer):
+    def to_bytes(self, java_type: str, value: object) -> bytes:
+        """Bytes.toBytes of a short, int, long, float, double, boolean, BigDecimal or String."""
+        return bytes.fromhex(self.call("to_bytes", type=java_type, value=str(value)))
+
+    def from_bytes(self, java_type: str, value: bytes) -> str:
+        """Bytes.toLong and its like; the value comes as Java prints it."""
+        return str(self.call("from_bytes", type=java_type, value=value))
+
+    def create_table(
+        self,
+        table: str,
+        families: Mapping[str, Mapping[str, object]] | Sequence[str] = ("d",),
+        split_keys: Iterable[Binary] = (),
+        attributes: Mapping[str, object] | None = None,
+    ) -> None:
+        """Families are names, or map names to the shell's settings: {"d": {"VERSIONS": 3}}."""
+        self.call(
+            "create_table",
+            table=table,
+            families=families if isinstance(families, Mapping) else {name: {} for name in families},
+            split_keys=[_binary(key) for key in split_keys],
+            attributes=attributes or {},
+        )
+
+    def drop_table(self, table: str) -> None:
+        self.call("drop_table", table=table)
+
+    def create_namespace(self, name: str) -> None:
+        self.call("create_namespace", name=name)
+
+    def drop_namespace(self, name: str) -> None:
+        self.call("drop_namespace", name=name)
+
+    def tables(self) -> list[str]:
+        return list(self.call("tables"))
+
+    def exists(self, table: str) -> bool:
+        return bool(self.call("exists", table=table))
+
+    def describe(self, table: str) -> dict[str, Any]:
+        """Has the keys "enabled", "attributes" (coprocessors among them) and "families"."""
+        return dict(self.call("describe", table=table))
+
+    def set_attribute(self, table: str, name: str, value: str) -> None:
+        self.call("set_attribute", table=table, name=name, value=value)
+
+    def add_coprocessor(self, table: str, class_name: str, jar: str | None = None) -> None:
+        self.call("add_coprocessor", table=table, class_name=class_name, jar=jar)
+
+    def disable(self, table: str) -> None:
+        self.call("disable", table=table)
+
+    def enable(self, table: str) -> None:
+        self.call("enable", table=table)
+
+    def put(
+        self,
+        table: str,
+        cells: Iterable[tuple[Binary, Binary, Binary, Binary]],
+        *,
+        timestamp: int | None = None,
+        ttl_ms: int | None = None,
+        readers: Sequence[str] = (),
+    ) -> None:
+        """Writes (row, family, qualifier, value) cells, with a cell ACL if there are readers."""
+        encoded = [
+            dict(zip(Cell._fields, [*map(_binary, cell), timestamp], strict=True)) for cell in cells
+        ]
+        self.call("put", table=table, cells=encoded, ttl_ms=ttl_ms, readers=readers)
+
+    def delete(
+        self,
+        table: str,
+        row: Binary,
+        family: Binary | None = None,
+        qualifier: Binary | None = None,
+        *,
+        timestamp: int | None = None,
+        one_version: bool = False,
+    ) -> None:
+        """Deletes a row, family or column up to the timestamp, or only the version at it."""
+        self.call(
+            "delete",
+            table=table,
+            row=_binary(row),
+            family=_binary(family),
+            qualifier=_binary(qualifier),
+            timestamp=timestamp,
+            one_version=one_version,
+        )
+
+    def scan(self, table: str, versions: int = 1) -> list[Cell]:
+        return [
+            Cell(
+                bytes.fromhex(cell["row"]),
+                bytes.fromhex(cell["family"]).decode(),
+                bytes.fromhex(cell["qualifier"]),
+                bytes.fromhex(cell["value"]),
+                cell["timestamp"],
+            )
+            for cell in self.call("scan", table=table, versions=versions)
+        ]
+
+    def regions(self, table: str) -> list[Region]:
+        return sorted(
+            Region(bytes.fromhex(at["start_key"]), bytes.fromhex(at["end_key"]), at["port"])
+            for at in self.call("regions", table=table)
+        )
+
+    def flush(self, table: str) -> None:
+        self.call("flush", table=table)
+
+    def compact(self, table: str) -> None:
+        """A major compaction."""
+        start_ms = time.time_ns() // 1_000_000
+        self.call("start_compaction", table=table)
+
+        def is_done() -> bool:
+            status = self.call("compaction_status", table=table)
+            return bool(status["last_major_ms"] >= start_ms and not status["running"])
+
+        wait_until(is_done, f"the compaction of {table}", seconds=600)
+
+    def split(self, table: str, key: Binary) -> None:
+        self._reshape("split", table, key)
+
+    def merge(self, table: str, key: Binary) -> None:
+        """Merges the region that holds the key with the next one."""
+        self._reshape("merge", table, key)
+
+    def _reshape(self, operation: str, table: str, key: Binary) -> None:
+        def is_accepted() -> bool:
+            try:
+                self.call(operation, table=table, key=_binary(key))
+            except PeerError as error:
+                # A region refuses for as long as it still refers to its parent's files.
+                if not any(f"not {verb}" in str(error).lower() for verb in ["split", "merge"]):
+                    raise
+                self.call("start_compaction", table=table)
+                return False
+            return True
+
+        wait_until(is_accepted, f"a {operation} of {table}")
+
+    def move(self, table: str, key: Binary, port: int) -> None:
+        """Moves the region that holds the key to the region server with that port."""
+        self.call("move", table=table, key=_binary(key), port=port)
+
+    def grant(
+        self,
+        user: str,
+        actions: str,
+        table: str | None = None,
+        family: Binary | None = None,
+        qualifier: Binary | None = None,
+    ) -> None:
+        """Actions are letters of RWXCA. Region servers hear of it moments later, by ZooKeeper."""
+        self._set_rights("grant", user, actions, table, family, qualifier)
+
+    def revoke(
+        self,
+        user: str,
+        table: str | None = None,
+        family: Binary | None = None,
+        qualifier: Binary | None = None,
+    ) -> None:
+        self._set_rights("revoke", user, "RWXCA", table, family, qualifier)
+
+    def _set_rights(
+        self, operation: str, user: str, actions: str, table: str | None, *column: Binary | None
+    ) -> None:
+        family, qualifier = map(_binary, column)
+        self.call(
+            operation, user=user, actions=actions, table=table, family=family, qualifier=qualifier
+        )
+
+    def is_settled_on(self, ports: Iterable[int]) -> bool:
+        """Whether exactly these region servers are alive, and hold every region between them."""
+        try:
+            status = self.call("status")
+        except PeerError:
+            return False
+        return bool(status["settled"]) and set(status["ports"]) == set(ports)
