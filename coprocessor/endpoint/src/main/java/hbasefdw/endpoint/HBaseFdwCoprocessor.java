@@ -1,0 +1,31 @@
+package hbasefdw.endpoint;
+
+import com.google.protobuf.Service;
+import java.util.Collections;
+import org.apache.hadoop.hbase.CoprocessorEnvironment;
+import org.apache.hadoop.hbase.coprocessor.RegionCoprocessor;
+import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
+
+/**
+ * The class that a table names to get the Endpoint.
+ *
+ * <p>A failure to load or start a coprocessor aborts the region server, so all real work, and all
+ * loading of HBase's private classes, waits for the first call.
+ */
+public final class HBaseFdwCoprocessor implements RegionCoprocessor {
+  private volatile CoprocessorEnvironment<?> environment;
+
+  @Override
+  @SuppressWarnings("rawtypes") // As HBase declares it.
+  public void start(CoprocessorEnvironment environment) {
+    this.environment = environment;
+  }
+
+  @Override
+  public Iterable<Service> getServices() {
+    // HBase asks for the services before it calls start().
+    return Collections.singleton(
+        new PagesService(
+            request -> PageCall.answer((RegionCoprocessorEnvironment) environment, request)));
+  }
+}

@@ -1,0 +1,55 @@
+package hbasefdw.endpoint;
+
+import hbasefdw.page.PageTask;
+import hbasefdw.page.PlanException;
+import hbasefdw.source.PageReader;
+import hbasefdw.source.RegionLease;
+import java.io.IOException;
+import java.util.Optional;
+import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
+import org.apache.hadoop.hbase.ipc.RpcCall;
+import org.apache.hadoop.hbase.ipc.RpcServer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Answers one request. It stays on the handler's thread, which carries the caller's identity. */
+final class PageCall {
+  private static final Logger LOG = LoggerFactory.getLogger(PageCall.class);
+
+  /** A page occupies one of the few handlers that all of the server's clients share. */
+  private static final long MAX_PAGE_MILLIS = 2000;
+
+  private PageCall() {}
+
+  /** Throws only HBase's own exceptions, whose classes tell the client whether to retry. */
+  static byte[] answer(RegionCoprocessorEnvironment environment, byte[] request)
+      throws IOException {
+    try {
+      PageTask task = PageTask.parse(request);
+      return task.isProbe() ? PageTask.probeReply() : readPage(environment, task);
+    } catch (PlanException e) {
+      return PageTask.unsupported(e.getMessage());
+    } catch (RuntimeException | Error e) {
+      // HBase would send these as a plain IOException, which invites retries.
+      LOG.error("hbase_fdw could not compute a page", e);
+      return PageTask.failed(e.toString());
+    }
+  }
+
+  private static byte[] readPage(RegionCoprocessorEnvironment environment, PageTask task)
+      throws IOException {
+    Optional<RpcCall> call = RpcServer.getCurrentCall();
+    long millis = Math.min(task.budgetMillis(), MAX_PAGE_MILLIS);
+    if (call.isPresent()) {
+      // The other half is for building and sending the reply.
+      millis = Math.min(millis, (call.get().getDeadline() - System.currentTimeMillis()) / 2);
+    }
+    try (RegionLease lease =
+        new RegionLease(
+            environment.getRegion(),
+            millis,
+            () -> call.isPresent() && call.get().disconnectSince() >= 0)) {
+      return task.finish(new PageReader(environment, task, lease).read());
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package hbasefdw.source;
+
+import hbasefdw.page.ScannerReason;
+import hbasefdw.source.hfile.PrivateApi;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
+import org.apache.hadoop.hbase.client.Durability;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.coprocessor.RegionCoprocessor;
+
+/** The regions in which a scan may show something other than what the files and memstore hold. */
+final class FileReaderRules {
+  /** These change what a scan returns only by giving it a filter. */
+  private static final List<String> HARMLESS_OBSERVERS =
+      Arrays.asList(
+          "org.apache.hadoop.hbase.constraint.ConstraintProcessor",
+          "org.apache.hadoop.hbase.coprocessor.MetaTableMetrics",
+          "org.apache.hadoop.hbase.replication.regionserver.ReplicationObserver",
+          "org.apache.hadoop.hbase.security.access.AccessController",
+          "org.apache.hadoop.hbase.security.visibility.VisibilityController");
+
+  private FileReaderRules() {}
+
+  static void check(RegionRead read, HookedScanner anchor) throws ScannerNeededException {
+    if (anchor.isRestricted()) {
+      throw new ScannerNeededException(ScannerReason.SECURITY);
+    }
+    for (RegionCoprocessor coprocessor :
+        read.region.getCoprocessorHost().findCoprocessors(RegionCoprocessor.class)) {
+      String name = coprocessor.getClass().getName();
+      if (coprocessor.getRegionObserver().isPresent() && !HARMLESS_OBSERVERS.contains(name)) {
+        throw new ScannerNeededException(ScannerReason.UNKNOWN_OBSERVER, name);
+      }
+    }
+    TableDescriptor table = read.region.getTableDescriptor();
+    // Its keys do not sort bytewise.
+    refuseSetting(table.isMetaTable(), "IS_META");
+    // It leaves cells without the sequence numbers that break ties.
+    refuseSetting(table.getDurability() == Durability.SKIP_WAL, "DURABILITY");
+    for (byte[] name : read.families) {
+      ColumnFamilyDescriptor family = table.getColumnFamily(name);
+      refuseSetting(family.isNewVersionBehavior(), "NEW_VERSION_BEHAVIOR");
+      refuseSetting(family.getMinVersions() > 0, "MIN_VERSIONS");
+      refuseSetting(family.isMobEnabled(), "IS_MOB");
+    }
+    String mismatch = PrivateApi.mismatch();
+    if (mismatch != null) {
+      throw new ScannerNeededException(ScannerReason.HBASE_VERSION, mismatch);
+    }
+  }
+
+  static void refuseSetting(boolean isSet, String name) throws ScannerNeededException {
+    if (isSet) {
+      throw new ScannerNeededException(ScannerReason.FAMILY_SETTING, name);
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package hbasefdw.source;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.regionserver.HRegion;
+import org.apache.hadoop.hbase.regionserver.RegionCoprocessorHost;
+import org.apache.hadoop.hbase.regionserver.RegionScanner;
+import org.apache.hadoop.hbase.regionserver.Shipper;
+
+/**
+ * A region's scanner inside the observer hooks that a client's scan runs. HBase enforces
+ * permissions and labels in those hooks and nowhere else, so every read starts by opening one.
+ */
+final class HookedScanner implements Closeable {
+  private static final int MAX_CELLS_PER_RESULT = 1024;
+  private static final int MAX_RESULTS = 128;
+  private static final long MAX_RESULT_BYTES = 1 << 20;
+
+  private final RegionCoprocessorHost hooks;
+  private final RegionScanner inner;
+  private final RegionScanner scanner;
+  private final boolean filtered;
+  private boolean hasMore = true;
+
+  /** The scan must be complete: a filter set afterwards would replace the hooks' own. */
+  HookedScanner(HRegion region, Scan scan) throws IOException {
+    hooks = region.getCoprocessorHost();
+    hooks.preScannerOpen(scan);
+    filtered = scan.hasFilter();
+    if (!filtered || !scan.getFilter().hasFilterRow()) {
+      // A row may have millions of cells.
+      scan.setBatch(MAX_CELLS_PER_RESULT);
+    }
+    inner = region.getScanner(scan);
+    try {
+      scanner = hooks.postScannerOpen(scan, inner);
+    } catch (IOException | RuntimeException | Error e) {
+      inner.close();
+      throw e;
+    }
+  }
+
+  /** Whether a hook has put itself between the cells and the caller. */
+  boolean isRestricted() {
+    return filtered || scanner != inner;
+  }
+
+  /** No flush or compaction drops a cell that is visible at this point, until the close. */
+  long readPoint() {
+    return inner.getMvccReadPoint();
+  }
+
+  boolean hasMore() {
+    return hasMore;
+  }
+
+  /** Reads on, as one Scan call would. A wide row comes in parts. Earlier results become void. */
+  List<Result> next(int wanted, RegionLease lease) throws IOException {
+    ((Shipper) inner).shipped();
+    int limit = Math.min(wanted, MAX_RESULTS);
+    List<Result> results = new ArrayList<>();
+    if (Boolean.TRUE.equals(hooks.preScannerNext(scanner, results, limit))) {
+      hasMore = !results.isEmpty();
+      return results;
+    }
+    List<Cell> cells = new ArrayList<>();
+    long bytes = 0;
+    do {
+      hasMore = scanner.nextRaw(cells);
+      if (!cells.isEmpty()) {
+        Result result = Result.create(cells);
+        results.add(result);
+        bytes += Result.getTotalSizeOfCells(result);
+        cells.clear();
+      }
+      lease.tick();
+    } while (hasMore && results.size() < limit && bytes < MAX_RESULT_BYTES && !lease.isExpired());
+    hooks.postScannerNext(scanner, results, limit, true);
+    return results;
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      hooks.preScannerClose(scanner);
+    } finally {
+      scanner.close();
+      hooks.postScannerClose(scanner);
+    }
+  }
+}

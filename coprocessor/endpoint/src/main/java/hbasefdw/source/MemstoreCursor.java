@@ -1,0 +1,64 @@
+package hbasefdw.source;
+
+import hbasefdw.source.hfile.MemstoreCells;
+import java.io.IOException;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.CellUtil;
+
+/** A cursor over a memstore segment. It copies each cell, since that may live off the heap. */
+final class MemstoreCursor extends CellCursor {
+  private static final int CELLS_PER_TICK = 256;
+
+  private final MemstoreCells cells;
+  private final RegionLease lease;
+  private int cellsRead;
+
+  MemstoreCursor(FamilyRow family, MemstoreCells cells, RegionLease lease) {
+    super(family);
+    this.cells = cells;
+    this.lease = lease;
+    qualifier = new byte[0];
+    value = new byte[0];
+  }
+
+  @Override
+  void approach(byte[] key) throws IOException {
+    enterRow(cells.seek(key));
+  }
+
+  @Override
+  boolean next() throws IOException {
+    if (++cellsRead % CELLS_PER_TICK == 0) {
+      lease.tick();
+    }
+    Cell cell = cells.next();
+    if (cell != null && CellUtil.matchingRows(cell, row)) {
+      copy(cell);
+      return true;
+    }
+    enterRow(cell);
+    return false;
+  }
+
+  private void enterRow(Cell cell) {
+    exhausted = cell == null;
+    if (!exhausted) {
+      row = CellUtil.cloneRow(cell);
+      rowLength = row.length;
+      copy(cell);
+    }
+  }
+
+  private void copy(Cell cell) {
+    qualifierLength = cell.getQualifierLength();
+    qualifier = withRoom(qualifier, qualifierLength);
+    CellUtil.copyQualifierTo(cell, qualifier, 0);
+    valueLength = cell.getValueLength();
+    value = withRoom(value, valueLength);
+    CellUtil.copyValueTo(cell, value, 0);
+    timestamp = cell.getTimestamp();
+    sequence = MemstoreCells.sequence(cell);
+    type = MemstoreCells.type(cell);
+    tagged = MemstoreCells.isTagged(cell);
+  }
+}

@@ -1,0 +1,120 @@
+package hbasefdw.source;
+
+import hbasefdw.page.KeyRange;
+import hbasefdw.page.PageProgress;
+import hbasefdw.page.PageTask;
+import hbasefdw.page.RawBatch;
+import hbasefdw.page.ScannerReason;
+import hbasefdw.source.hfile.BlockCaching;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
+import org.apache.hadoop.hbase.regionserver.HRegion;
+
+/**
+ * Feeds a task one page of a region's rows: from the files where that is sure to give the scanner's
+ * answer, and from the scanner otherwise.
+ */
+public final class PageReader {
+  private final PageTask task;
+  private final RegionRead read;
+  private final RowRange regionKeys;
+  private final RawBatch batch;
+
+  private UnreadRanges unread;
+
+  /** The first row that was read but that the task had no room for. */
+  private byte[] refusedRow;
+
+  private long rowsFromFiles;
+  private long rowsFromScanner;
+  private ScannerReason scannerReason = ScannerReason.NONE;
+  private String scannerDetail = "";
+
+  public PageReader(RegionCoprocessorEnvironment environment, PageTask task, RegionLease lease) throws IOException {
+    HRegion region = (HRegion) environment.getRegion();
+    this.task = task;
+    this.regionKeys = RowRange.of(region.getRegionInfo());
+    this.unread = UnreadRanges.within(regionKeys, task.ranges(), task.reversed());
+    this.batch = new RawBatch(task.cells().size());
+    Collection<byte[]> families =
+        task.families().isEmpty()
+            ? region.getTableDescriptor().getColumnFamilyNames()
+            : task.families();
+    // Lookups are cached, as Gets are. A scan is only if it will not push out everything else.
+    boolean cacheBlocks = unread.areAllOneRow() || BlockCaching.tableFits(environment, families);
+    this.read = new RegionRead(region, lease, families, task.cells(), cacheBlocks);
+  }
+
+  public PageProgress read() throws IOException {
+    if (unread.isEmpty()) {
+      return progress();
+    }
+    try (FileSource files = openFiles()) {
+      drain(files);
+      if (rowsFromScanner > 0) {
+        scannerReason = ScannerReason.IRREGULAR_ROWS;
+      }
+    } catch (ScannerNeededException e) {
+      scannerReason = e.reason;
+      scannerDetail = e.getMessage();
+      try (ScannerSource scanner = new ScannerSource(read, task.reversed())) {
+        drain(scanner);
+      }
+    }
+    return progress();
+  }
+
+  private FileSource openFiles() throws IOException {
+    if (!task.allowsFileReader()) {
+      throw new ScannerNeededException(ScannerReason.NOT_ALLOWED);
+    }
+    if (task.reversed()) {
+      throw new ScannerNeededException(ScannerReason.REVERSED);
+    }
+    return new FileSource(read, unread.span());
+  }
+
+  private void drain(RowSource source) throws IOException {
+    do {
+      batch.clear();
+      unread = source.fill(batch, Math.max(1, task.rowsWanted()), unread);
+      int consumed = batch.size() == 0 ? 0 : task.accept(batch);
+      int fromScanner = source.countFromScanner(consumed);
+      rowsFromScanner += fromScanner;
+      rowsFromFiles += consumed - fromScanner;
+      if (consumed < batch.size()) {
+        refusedRow = batch.key(consumed);
+        return;
+      }
+      read.lease.tick();
+    } while (!unread.isEmpty() && !task.isFull() && !read.lease.isExpired());
+  }
+
+  private PageProgress progress() {
+    if (refusedRow != null) {
+      return resumeAt(refusedRow, true);
+    }
+    if (!unread.isEmpty()) {
+      return resumeAt(task.reversed() ? unread.first().stop : unread.first().start);
+    }
+    List<KeyRange> ranges = task.ranges();
+    if (task.reversed()) {
+      boolean goesOn = RowRange.of(ranges.get(0)).startsBefore(regionKeys);
+      return resumeAt(goesOn ? regionKeys.start : null);
+    }
+    boolean goesOn = RowRange.of(ranges.get(ranges.size() - 1)).stopsAfter(regionKeys);
+    return resumeAt(goesOn ? regionKeys.stop : null);
+  }
+
+  /** A boundary between half-open ranges belongs to the higher one. */
+  private PageProgress resumeAt(byte[] boundary) {
+    return resumeAt(boundary, !task.reversed());
+  }
+
+  private PageProgress resumeAt(byte[] row, boolean inclusive) {
+    return new PageProgress(
+        row, inclusive, rowsFromFiles, rowsFromScanner, scannerReason, scannerDetail);
+  }
+}

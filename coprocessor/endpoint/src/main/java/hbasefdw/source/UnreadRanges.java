@@ -1,0 +1,75 @@
+package hbasefdw.source;
+
+import hbasefdw.page.KeyRange;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * The requested keys of one region that have yet to be read, in the order of reading. Immutable, so
+ * a reader that fails halfway through a batch leaves the position where it was.
+ */
+final class UnreadRanges {
+  private final List<RowRange> ranges;
+  private final boolean reversed;
+  private final int index;
+
+  /** What is left of the range at {@code index}. */
+  private final RowRange first;
+
+  private UnreadRanges(List<RowRange> ranges, boolean reversed, int index, RowRange first) {
+    this.ranges = ranges;
+    this.reversed = reversed;
+    this.index = index;
+    this.first = first;
+  }
+
+  private static UnreadRanges startingAt(List<RowRange> ranges, boolean reversed, int index) {
+    return new UnreadRanges(
+        ranges, reversed, index, index < ranges.size() ? ranges.get(index) : null);
+  }
+
+  static UnreadRanges within(RowRange region, List<KeyRange> requested, boolean reversed) {
+    List<RowRange> ranges = new ArrayList<>();
+    for (KeyRange range : requested) {
+      RowRange clamped = RowRange.of(range).intersect(region);
+      if (!clamped.isEmpty()) {
+        ranges.add(clamped);
+      }
+    }
+    if (reversed) {
+      Collections.reverse(ranges);
+    }
+    return startingAt(ranges, reversed, 0);
+  }
+
+  boolean isEmpty() {
+    return first == null;
+  }
+
+  RowRange first() {
+    return first;
+  }
+
+  /** The smallest range that holds them all, when reading forward. */
+  RowRange span() {
+    return new RowRange(first.start, ranges.get(ranges.size() - 1).stop);
+  }
+
+  boolean areAllOneRow() {
+    return ranges.stream().allMatch(RowRange::isOneRow);
+  }
+
+  UnreadRanges withoutFirst() {
+    return startingAt(ranges, reversed, index + 1);
+  }
+
+  /** Drops the keys that are read before {@code row}, which lies in the first range. */
+  UnreadRanges from(byte[] row) {
+    RowRange rest =
+        reversed
+            ? new RowRange(first.start, RowRange.successor(row))
+            : new RowRange(row, first.stop);
+    return new UnreadRanges(ranges, reversed, index, rest);
+  }
+}
