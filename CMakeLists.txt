@@ -50,6 +50,7 @@ target_link_libraries(hbase_fdw PRIVATE core)
 file(GLOB extension_scripts CONFIGURE_DEPENDS sql/hbase_fdw--*.sql)
 install(TARGETS hbase_fdw LIBRARY DESTINATION "${pg_pkglibdir}")
 install(FILES hbase_fdw.control ${extension_scripts} DESTINATION "${pg_sharedir}/extension")
+install(FILES build/hbase_fdw-coprocessor.jar DESTINATION "${pg_sharedir}/extension" OPTIONAL)
 
 if(HBASE_FDW_TESTS)
   find_package(GTest REQUIRED)

@@ -1,12 +1,11 @@
 """Starts and stops a throw-away HBase and PostgreSQL."""
 
 import argparse
-import subprocess
 import sys
 from pathlib import Path
 
 from cluster.cluster import Cluster, running_cluster
-from cluster.processes import ClusterError
+from cluster.processes import ClusterError, run_as_group
 from cluster.settings import BUILD, Settings
 
 
@@ -31,7 +30,7 @@ def main() -> int:
     settings = Settings(region_servers=arguments.servers)
     if arguments.action == "run":
         with running_cluster(arguments.directory, settings):
-            return subprocess.call(arguments.command)
+            return run_as_group(arguments.command)
     cluster = Cluster(arguments.directory, settings)
     if arguments.action == "down":
         cluster.down()

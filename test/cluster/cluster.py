@@ -87,7 +87,9 @@ class Cluster:
 
 
 @contextmanager
-def running_cluster(directory: Path, settings: Settings, *, keep: bool = False) -> Iterator[Cluster]:
+def running_cluster(
+    directory: Path, settings: Settings, *, keep: bool = False
+) -> Iterator[Cluster]:
     """A cluster that this process's environment points to, stopped however the block ends.
 
     With `keep`, an earlier cluster in the directory is used again, and is left running.

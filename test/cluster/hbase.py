@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from cluster.hbase_tool import HBaseTool
-from cluster.java import QUICK_START, java_command
+from cluster.java import QUICK_START, JavaPeer, java_command
 from cluster.processes import Daemon, is_listening
 from cluster.settings import Settings
 
@@ -20,8 +20,7 @@ _TEST_PROPERTIES: dict[str, object] = {
     # Most of the time that a failover takes; any less, and a busy machine loses live servers.
     "zookeeper.session.timeout": 6000,
 }
-_BENCHMARK_PROPERTIES: dict[str, object] = {
-    "hbase.regionserver.wal.codec": "org.apache.hadoop.hbase.regionserver.wal.IndexedWALEditCodec",
+_TUNED_PROPERTIES: dict[str, object] = {
     "hfile.block.cache.size": 0.55,
     "hbase.regionserver.global.memstore.size": 0.2,
     "hbase.regionserver.region.split.policy": (
@@ -32,6 +31,14 @@ _BENCHMARK_PROPERTIES: dict[str, object] = {
     ),
     "hbase.rpc.timeout": 600_000,
     "zookeeper.session.timeout": 60_000,
+}
+_PHOENIX_PROPERTIES: dict[str, object] = {
+    "hbase.regionserver.wal.codec": "org.apache.hadoop.hbase.regionserver.wal.IndexedWALEditCodec",
+    # Phoenix groups and sorts in memory, never on disk.
+    "phoenix.groupby.spillable": "false",
+    "phoenix.query.client.spoolThresholdBytes": 256 << 20,
+    "phoenix.query.server.spoolThresholdBytes": 256 << 20,
+    "phoenix.query.maxGlobalMemoryPercentage": 25,
 }
 
 
@@ -73,7 +80,7 @@ class HBase:
     def _start_region_server(self, server: Daemon) -> None:
         heap = self._settings.region_server_heap_mb
         tuning = ["-XX:+UseParallelGC", f"-Xms{heap}m"]
-        options = [f"-Xmx{heap}m", *(tuning if self._settings.for_benchmark else QUICK_START)]
+        options = [f"-Xmx{heap}m", *(tuning if self._settings.tuned else QUICK_START)]
         server.start(
             [
                 *self._java(server.name, options),
@@ -90,7 +97,7 @@ class HBase:
             return (
                 is_listening(self.port(self.master))
                 and tool.is_settled_on(map(self.port, self.region_servers))
-                and (self._settings.for_benchmark or tool.exists("hbase:acl"))
+                and (self._settings.tuned or tool.exists("hbase:acl"))
             )
 
         self.master.wait_until(is_ready)
@@ -101,11 +108,13 @@ class HBase:
 
     def tool(self, user: str | None = None) -> HBaseTool:
         """A Java client, which is a superuser unless a user is named."""
-        command = self.peer_command("HBaseTool", QUICK_START)
-        return HBaseTool(command, self._directory / "tool.log", user)
+        command = [*self._java("peers", QUICK_START), "hbasefdw.peers.HBaseTool"]
+        return HBaseTool(command, self._directory / "peers.log", user)
 
-    def peer_command(self, main_class: str, options: list[str]) -> list[str]:
-        return [*self._java("peers", options), f"hbasefdw.peers.{main_class}"]
+    def benchmark_peer(self, main_class: str, *arguments: str) -> JavaPeer:
+        java = self._java("peers", ["-Xmx2g", "-XX:+UseParallelGC", "-Duser.timezone=UTC"])
+        command = [*java, f"hbasefdw.peers.{main_class}", *arguments]
+        return JavaPeer(command, self._directory / "peers.log")
 
     def deploy(self, jar: Path, tool: HBaseTool) -> str:
         """Gives the jar to the region servers, and to the tables that have an earlier build."""
@@ -127,7 +136,7 @@ class HBase:
         # A server that shares its scratch directory can lose a coprocessor's jar while loading it.
         scratch = self._home / "scratch" / name
         return java_command(
-            self._configuration, scratch, options, with_phoenix=self._settings.for_benchmark
+            self._configuration, scratch, options, with_phoenix=self._settings.with_phoenix
         )
 
     def _configure(self) -> None:
@@ -174,5 +183,6 @@ class HBase:
             "hbase.catalogjanitor.interval": 1000,
             # The Java client polls for the end of each procedure at this pace.
             "hbase.client.pause": 20,
-            **(_BENCHMARK_PROPERTIES if self._settings.for_benchmark else _TEST_PROPERTIES),
+            **(_TUNED_PROPERTIES if self._settings.tuned else _TEST_PROPERTIES),
+            **(_PHOENIX_PROPERTIES if self._settings.with_phoenix else {}),
         }

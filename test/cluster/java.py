@@ -67,7 +67,8 @@ class JavaPeer:
 
     def call(self, operation: str, **arguments: object) -> Any:
         requests, replies = self._process.stdin, self._process.stdout
-        assert requests and replies
+        assert requests
+        assert replies
         request = {"operation": operation, "arguments": arguments}
         print(json.dumps(request, default=bytes.hex), file=requests, flush=True)
         line = replies.readline()

@@ -22,6 +22,13 @@ _LEAVE_ROOT = [
     "--ambient-caps=+dac_override",
 ]
 _AS_OWNER = _LEAVE_ROOT if os.geteuid() == 0 else []
+_INITDB_OPTIONS = [
+    "--username=postgres",
+    "--auth=trust",
+    "--encoding=UTF8",
+    "--locale=C.UTF-8",
+    "--no-sync",
+]
 
 
 def _installed(kind: str) -> Path:
@@ -55,8 +62,7 @@ class Postgres:
     def start(self) -> None:
         if not (self._data / "PG_VERSION").exists():
             self._mirror_installation()
-            initdb = [*_AS_OWNER, self.programs / "initdb", self._data, "--username=postgres"]
-            run([*initdb, "--encoding=UTF8", "--locale=C.UTF-8", "--auth=trust", "--no-sync"])
+            run([*_AS_OWNER, self.programs / "initdb", self._data, *_INITDB_OPTIONS])
         parameters = {
             "listen_addresses": "127.0.0.1",
             "port": self._settings.ports["postgres"],
@@ -65,7 +71,7 @@ class Postgres:
             "fsync": "off",
             "timezone": "UTC",
         }
-        if self._settings.for_benchmark:
+        if self._settings.tuned:
             parameters |= {"shared_buffers": "1GB", "max_wal_size": "4GB"}
         options = [f"--{name}={value}" for name, value in parameters.items()]
         self.server.start([*_AS_OWNER, self.programs / "postgres", "-D", self._data, *options])

@@ -26,11 +26,26 @@ def wait_until(condition: Callable[[], object], what: str, seconds: float = 120)
 def run(command: Sequence[str | Path], *, stdin: str = "", **environment: str) -> str:
     """Returns a command's output; what it complains of is shown only if it fails."""
     done = subprocess.run(
-        command, input=stdin, env=os.environ | environment, capture_output=True, text=True, check=False
+        command,
+        input=stdin,
+        env=os.environ | environment,
+        capture_output=True,
+        text=True,
+        check=False,
     )
     if done.returncode != 0:
         raise ClusterError(f"{command[0]} failed:\n{done.stdout}{done.stderr}")
     return done.stdout
+
+
+def run_as_group(command: Sequence[str]) -> int:
+    """Returns a command's exit status. None of its descendants outlives the call."""
+    with subprocess.Popen(command, start_new_session=True) as leader:
+        try:
+            return leader.wait()
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(leader.pid, signal.SIGKILL)
 
 
 def is_listening(port: int) -> bool:
@@ -63,6 +78,7 @@ class Daemon:
         self._pid_file = directory / f"{name}.pid"
         self._start_time_file = directory / f"{name}.started"
         self._stop_signal = stop_signal
+        self._child: subprocess.Popen[bytes] | None = None
 
     @property
     def pid(self) -> int | None:
@@ -77,19 +93,12 @@ class Daemon:
         """Does nothing if the server is running."""
         if self.pid:
             return
-        pid = os.posix_spawnp(
-            command[0],
-            command,
-            os.environ,
-            file_actions=[
-                (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
-                (os.POSIX_SPAWN_OPEN, 1, self.log, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o644),
-                (os.POSIX_SPAWN_DUP2, 1, 2),
-            ],
-            setsid=True,
-        )
-        self._start_time_file.write_text(_start_time(pid) or "")
-        self._pid_file.write_text(f"{pid}\n")
+        with self.log.open("a") as log:
+            self._child = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
+            )
+        self._start_time_file.write_text(_start_time(self._child.pid) or "")
+        self._pid_file.write_text(f"{self._child.pid}\n")
 
     def require_running(self) -> None:
         if not self.pid:
@@ -114,5 +123,7 @@ class Daemon:
         self.send_signal(self._stop_signal)
         self.send_signal(signal.SIGCONT)
         wait_until(lambda: not self.pid, f"{self.name} to stop")
+        if self._child:
+            self._child.poll()
         self._pid_file.unlink(missing_ok=True)
         self._start_time_file.unlink(missing_ok=True)

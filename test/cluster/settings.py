@@ -14,8 +14,9 @@ BUILD = REPOSITORY / "build"
 class Settings:
     region_servers: int = 1
     region_server_heap_mb: int = 1024
-    # Optimizing compilers and large caches, Phoenix installed, and no access control.
-    for_benchmark: bool = False
+    # For timing rather than testing: the optimizing compiler, large caches, no access control.
+    tuned: bool = False
+    with_phoenix: bool = False
     ports: dict[str, int] = field(default_factory=dict)
 
     @property

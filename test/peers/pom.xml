@@ -4,17 +4,23 @@
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <groupId>hbasefdw</groupId>
+  <!-- For the plugins' versions and the lint profile. -->
+  <parent>
+    <groupId>hbasefdw</groupId>
+    <artifactId>hbase-fdw-parent</artifactId>
+    <version>1.0.0</version>
+    <relativePath>../../coprocessor/pom.xml</relativePath>
+  </parent>
+
   <artifactId>peers</artifactId>
-  <version>1.0.0</version>
   <description>HBase and Phoenix for the test cluster, and the clients that hbase_fdw is compared with.</description>
 
   <properties>
-    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <hbase.version>2.6.1-hadoop3</hbase.version>
     <phoenix.version>5.2.1</phoenix.version>
     <class.path.name>hbase</class.path.name>
+    <output.name>peers</output.name>
   </properties>
 
   <dependencies>
@@ -42,19 +48,8 @@
   </dependencies>
 
   <build>
-    <directory>${project.basedir}/../../build/peers</directory>
+    <directory>${project.basedir}/../../build/${output.name}</directory>
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.13.0</version>
-        <configuration>
-          <proc>none</proc>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-resources-plugin</artifactId>
-        <version>3.3.1</version>
-      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.8.1</version>
@@ -75,6 +70,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>lint</id>
+      <properties>
+        <!-- A running cluster has the usual directory on its class path. -->
+        <output.name>lint/peers</output.name>
+      </properties>
+    </profile>
     <profile>
       <id>phoenix</id>
       <properties>
@@ -108,6 +110,12 @@
               <artifactId>*</artifactId>
             </exclusion>
           </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.postgresql</groupId>
+          <artifactId>postgresql</artifactId>
+          <version>42.7.4</version>
+          <scope>runtime</scope>
         </dependency>
       </dependencies>
     </profile>

@@ -24,12 +24,18 @@ import org.apache.hadoop.hbase.util.Bytes;
 /** Writes, deletes and reads cells. */
 @SuppressWarnings("ArrayRecordComponent") // These records are never compared.
 final class CellOperations {
-  private record CellData(byte[] row, byte[] family, byte[] qualifier, byte[] value, Long timestamp) {}
+  private record CellData(
+      byte[] row, byte[] family, byte[] qualifier, byte[] value, Long timestamp) {}
 
   private record Puts(String table, List<CellData> cells, List<String> readers, Long ttlMs) {}
 
   private record Deletion(
-      String table, byte[] row, byte[] family, byte[] qualifier, Long timestamp, boolean oneVersion) {}
+      String table,
+      byte[] row,
+      byte[] family,
+      byte[] qualifier,
+      Long timestamp,
+      boolean oneVersion) {}
 
   private record ScanOptions(String table, int versions) {}
 

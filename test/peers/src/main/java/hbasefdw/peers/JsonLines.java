@@ -19,8 +19,8 @@ import java.util.HexFormat;
 import java.util.Map;
 
 /**
- * Answers each line of standard input, {@code {"operation": ..., "arguments": {...}}}, with one line
- * holding either {@code result} or {@code error}. Byte strings travel as hexadecimal.
+ * Answers each line of standard input, {@code {"operation": ..., "arguments": {...}}}, with one
+ * line holding either {@code result} or {@code error}. Byte strings travel as hexadecimal.
  */
 final class JsonLines {
   interface Query<A> {

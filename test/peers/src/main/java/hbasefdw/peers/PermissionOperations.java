@@ -10,7 +10,8 @@ import org.apache.hadoop.hbase.security.access.UserPermission;
 /** Grants and revokes AccessController's rights, named by the shell's letters: RWXCA. */
 @SuppressWarnings("ArrayRecordComponent") // These records are never compared.
 final class PermissionOperations {
-  private record Rights(String user, String actions, String table, byte[] family, byte[] qualifier) {
+  private record Rights(
+      String user, String actions, String table, byte[] family, byte[] qualifier) {
     UserPermission toPermission() {
       Permission.Builder scope =
           table == null

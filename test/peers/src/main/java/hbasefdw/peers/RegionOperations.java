@@ -66,7 +66,9 @@ final class RegionOperations {
 
   private List<Region> regions(TableName table) throws IOException {
     return locations(table).stream()
-        .map(at -> new Region(at.getRegion().getStartKey(), at.getRegion().getEndKey(), at.getPort()))
+        .map(
+            at ->
+                new Region(at.getRegion().getStartKey(), at.getRegion().getEndKey(), at.getPort()))
         .toList();
   }
 
@@ -87,10 +89,13 @@ final class RegionOperations {
     admin.splitRegionAsync(regionAt(at.table(), at.key()).getRegionName(), at.key()).get();
   }
 
-  private void mergeWithNext(AtKey at) throws IOException, ExecutionException, InterruptedException {
+  private void mergeWithNext(AtKey at)
+      throws IOException, ExecutionException, InterruptedException {
     RegionInfo first = regionAt(at.table(), at.key());
     RegionInfo second = regionAt(at.table(), first.getEndKey());
-    admin.mergeRegionsAsync(new byte[][] {first.getRegionName(), second.getRegionName()}, false).get();
+    admin
+        .mergeRegionsAsync(new byte[][] {first.getRegionName(), second.getRegionName()}, false)
+        .get();
   }
 
   private void move(Move move) throws IOException {

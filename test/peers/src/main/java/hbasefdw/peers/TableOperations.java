@@ -90,7 +90,8 @@ final class TableOperations {
   }
 
   private void setAttribute(Attribute attribute) throws IOException {
-    admin.modifyTable(edit(attribute.table()).setValue(attribute.name(), attribute.value()).build());
+    admin.modifyTable(
+        edit(attribute.table()).setValue(attribute.name(), attribute.value()).build());
   }
 
   private void addCoprocessor(Coprocessor coprocessor) throws IOException {

@@ -1,0 +1,171 @@
+# The front door. CMakeLists.txt describes the extension, and coprocessor/pom.xml the jar.
+#
+#   make, make install, make installcheck    as with PGXS; they honour PG_CONFIG and DESTDIR
+#   make jar                                 build/hbase_fdw-coprocessor.jar; needs Maven and a JDK
+#
+# These install the Debian packages that they lack, and otherwise write only to build directories:
+#
+#   make demo [ROWS=n]                       one GROUP BY, on a cluster that it starts and stops
+#   make test                                every test, likewise
+#   make bench [ROWS=n] [SYSTEMS='a b'] [QUERIES='a b'] [KEEP=1]
+#                                            KEEP=1 leaves the cluster up and loaded for the next run
+#   make cluster-up [SERVERS=2]              a throw-away cluster with the current code installed
+#   make cluster-down
+#   make lint, make format
+
+PG_CONFIG ?= pg_config
+CLUSTER ?= build/cluster
+SERVERS ?= 1
+
+export PG_CONFIG
+export PYTHONPATH := $(CURDIR)/test
+export PYTHONPYCACHEPREFIX := $(CURDIR)/build/cache/python
+export PYTHONUNBUFFERED := 1
+export HYPOTHESIS_STORAGE_DIRECTORY := $(CURDIR)/build/cache/hypothesis
+MAKEFLAGS += --no-print-directory
+
+PACKAGES := ca-certificates cmake g++ libc-ares-dev libfmt-dev libprotobuf-dev maven ninja-build \
+  openjdk-17-jdk-headless pkg-config postgresql-15 postgresql-server-dev-15 protobuf-compiler \
+  python3-venv
+TEST_PACKAGES := $(PACKAGES) libgtest-dev
+LINT_PACKAGES := $(TEST_PACKAGES) clang-format-19 clang-tidy-19 shellcheck
+
+EXTENSION := build/extension
+JAR := build/hbase_fdw-coprocessor.jar
+VENV := build/venv/bin
+SYSTEM_PYTHON := /usr/bin/python3
+MAVEN := mvn --batch-mode --quiet -Dstyle.color=never
+
+# Evaluated late: PostgreSQL may be installed by an earlier step of the same run.
+pg_config_path = $(or $(shell command -v '$(PG_CONFIG)'), \
+  $(error $(PG_CONFIG) was not found. Install PostgreSQL's server headers, or set PG_CONFIG))
+configure = cmake -S . -G Ninja --log-level=WARNING -DPG_CONFIG:FILEPATH='$(pg_config_path)'
+# Directories are listed too, so that removing a file counts as a change.
+maven_inputs = $(shell find $(1) \( -name target -o -name '.*' \) -prune -o -print)
+cpp_files = $(shell find src test -name '*.cpp' -o -name '*.h')
+
+.NOTPARALLEL:
+.DELETE_ON_ERROR:
+.PHONY: all install installcheck jar clean packages cluster-parts cluster-up cluster-down demo \
+  bench test test-on-cluster lint-tools lint lint-cpp lint-java lint-scripts format
+
+# Building and installing
+
+all:
+	@test -f $(EXTENSION)/build.ninja && \
+	  grep -qxF 'PG_CONFIG:FILEPATH=$(pg_config_path)' $(EXTENSION)/CMakeCache.txt || \
+	  $(configure) -B $(EXTENSION)
+	cmake --build $(EXTENSION) --target hbase_fdw
+
+# The manifest is removed because, left by sudo, it would make its owner's next install fail.
+install: all
+	DESTDIR='$(DESTDIR)' cmake --install $(EXTENSION)
+	@rm -f $(EXTENSION)/install_manifest.txt
+
+jar: $(JAR)
+
+$(JAR): $(call maven_inputs,coprocessor) proto/plan.proto
+	$(MAVEN) -f coprocessor/pom.xml -DskipTests package
+	install -D -m 644 coprocessor/endpoint/target/$(@F) $@
+
+clean:
+	@for cluster in $(wildcard build/cluster build/*/cluster); do \
+	  $(MAKE) cluster-down CLUSTER=$$cluster || exit; done
+	rm -rf build coprocessor/target coprocessor/*/target
+
+# Clusters
+
+packages:
+	@test/install-packages.sh $(PACKAGES)
+
+$(VENV)/installed: test/requirements.txt
+	$(SYSTEM_PYTHON) -m venv build/venv
+	$(VENV)/pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@
+
+build/peers/hbase.classpath build/peers/phoenix.classpath: $(call maven_inputs,test/peers)
+	$(MAVEN) -f test/peers/pom.xml $(if $(findstring phoenix,$(@F)),-Pphoenix) compile
+	@touch $@
+
+cluster-parts: all jar build/peers/hbase.classpath
+
+cluster-up: packages cluster-parts
+	$(SYSTEM_PYTHON) -m cluster --directory '$(CLUSTER)' --servers $(SERVERS) up
+
+cluster-down:
+	$(SYSTEM_PYTHON) -m cluster --directory '$(CLUSTER)' down
+
+# $(call quietly,what,targets) shows the output of making the targets only if that fails.
+quietly = echo '  $(1)'; $(MAKE) $(2) >build/demo/build.log 2>&1 || { cat build/demo/build.log; exit 1; }
+
+demo: packages
+	@mkdir -p build/demo
+	@echo '== Building; the first time takes a few minutes'
+	@$(call quietly,the extension,all)
+	@$(call quietly,the coprocessor,jar)
+	@$(call quietly,HBase from Maven,build/peers/hbase.classpath)
+	@$(call quietly,a Python environment,$(VENV)/installed)
+	@$(VENV)/python -m demo $(if $(ROWS),--rows $(ROWS))
+
+bench: packages cluster-parts build/peers/phoenix.classpath $(VENV)/installed
+	$(VENV)/python -m bench $(if $(ROWS),--rows $(ROWS)) $(if $(filter-out 0,$(KEEP)),--keep) \
+	  $(if $(SYSTEMS),--systems $(SYSTEMS)) $(if $(QUERIES),--queries $(QUERIES))
+
+# Tests
+
+REGRESS = setup $(filter-out setup hbase_fdw--%,$(sort $(basename $(notdir $(wildcard sql/*.sql)))))
+
+# Runs on the server that the PG* variables name. HBASE_FDW_HOSTS and HBASE_FDW_JAR are the values
+# for the server options "hosts" and "coprocessor_jar".
+installcheck:
+	$(if $(and $(HBASE_FDW_HOSTS),$(HBASE_FDW_JAR)),, \
+	  $(error Set HBASE_FDW_HOSTS and HBASE_FDW_JAR, or run: make cluster-up && . $(CLUSTER)/env))
+	@rm -rf build/regress && mkdir -p build/regress
+	"$$(dirname "$$('$(PG_CONFIG)' --pgxs)")/../test/regress/pg_regress" \
+	  --bindir="$$('$(PG_CONFIG)' --bindir)" --inputdir=. --outputdir=build/regress \
+	  --dbname=contrib_regression --encoding=UTF8 $(REGRESS) || \
+	  { cat build/regress/regression.diffs; exit 1; }
+
+test:
+	@test/install-packages.sh $(TEST_PACKAGES)
+	$(configure) -B $(EXTENSION) -DHBASE_FDW_TESTS=ON
+	cmake --build $(EXTENSION)
+	$(MAVEN) -f coprocessor/pom.xml package
+	@$(MAKE) cluster-parts $(VENV)/installed
+	$(SYSTEM_PYTHON) -m cluster --directory build/test/cluster --servers 2 run make test-on-cluster
+
+test-on-cluster:
+	$(EXTENSION)/unit_tests --gtest_brief=1
+	@$(MAKE) installcheck
+	$(VENV)/pytest
+
+# Linters
+
+lint-tools:
+	@test/install-packages.sh $(LINT_PACKAGES)
+	@$(MAKE) $(VENV)/installed
+
+lint: lint-scripts lint-java lint-cpp
+
+lint-scripts: lint-tools
+	$(VENV)/ruff check test
+	$(VENV)/ruff format --check test
+	$(VENV)/mypy
+	shellcheck .ci/run $(shell find test -name '*.sh')
+
+lint-java: lint-tools
+	$(MAVEN) -f coprocessor/pom.xml -Plint -DskipTests clean package
+	$(MAVEN) -f test/peers/pom.xml -Plint clean compile
+
+lint-cpp: lint-tools
+	@clang-format-19 --dry-run --Werror $(cpp_files)
+	$(configure) -B build/lint/cpp -DCMAKE_BUILD_TYPE=Debug -DHBASE_FDW_TESTS=ON -DHBASE_FDW_WERROR=ON
+	cmake --build build/lint/cpp
+	run-clang-tidy-19 -quiet -p build/lint/cpp -source-filter '$(CURDIR)/(src|test)/.*'
+
+format: lint-tools
+	@clang-format-19 -i $(cpp_files)
+	$(MAVEN) -f coprocessor/pom.xml spotless:apply
+	$(MAVEN) -f test/peers/pom.xml spotless:apply
+	$(VENV)/ruff check --select I --fix test
+	$(VENV)/ruff format test

@@ -1,0 +1,1 @@
+"""Times hbase_fdw beside Apache Phoenix, HBase's AggregationClient and a heap table."""

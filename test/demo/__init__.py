@@ -1,0 +1,1 @@
+"""Shows one GROUP BY running inside HBase's regions."""
