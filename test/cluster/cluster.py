@@ -26,7 +26,7 @@ class Cluster:
         wanted = wanted or Settings()
         saved = Settings.load(self._settings_file) if self._settings_file.exists() else wanted
         saved.region_servers = max(saved.region_servers, wanted.region_servers)
-        self._settings = saved
+        self.settings = saved
         self.hbase = HBase(self.directory, saved)
         self.postgres = Postgres(self.directory, saved)
 
@@ -52,8 +52,8 @@ class Cluster:
         if not self._settings_file.exists():
             shutil.rmtree(self.directory, ignore_errors=True)
             self._settings_file.parent.mkdir(parents=True)
-        self._settings.assign_ports()
-        self._settings.save(self._settings_file)
+        self.settings.assign_ports()
+        self.settings.save(self._settings_file)
         self.hbase.start()
         self.postgres.start()
 
@@ -92,13 +92,14 @@ def running_cluster(
 ) -> Iterator[Cluster]:
     """A cluster that this process's environment points to, stopped however the block ends.
 
-    With `keep`, an earlier cluster in the directory is used again, and is left running.
+    With `keep`, it is left running, and a later call with the same settings uses it again.
     """
     endings = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
     for ending in endings:
         signal.signal(ending, lambda number, _: sys.exit(128 + number))
-    if not keep:
-        Cluster(directory).down()
+    earlier = Cluster(directory)
+    if not keep or earlier.settings != settings:
+        earlier.down()
     cluster = Cluster(directory, settings)
     try:
         cluster.up()

@@ -36,6 +36,7 @@ def java_command(
     return [
         "java",
         *(f"--add-opens={package}=ALL-UNNAMED" for package in _OPENED_PACKAGES),
+        "-XX:+PerfDisableSharedMem",  # A killed JVM would leave its counters in /tmp.
         "-Djava.net.preferIPv4Stack=true",
         "-Dorg.apache.hbase.thirdparty.io.netty.tryReflectionSetAccessible=true",
         f"-Djava.io.tmpdir={scratch}",

@@ -17,7 +17,7 @@ class Settings:
     # For timing rather than testing: the optimizing compiler, large caches, no access control.
     tuned: bool = False
     with_phoenix: bool = False
-    ports: dict[str, int] = field(default_factory=dict)
+    ports: dict[str, int] = field(default_factory=dict, compare=False)
 
     @property
     def region_server_names(self) -> list[str]:
