@@ -17,4 +17,14 @@ std::string Printable(std::string_view bytes, size_t limit) {
   return text;
 }
 
+std::string PrintableText(std::string_view text, size_t limit) {
+  std::string line(text.substr(0, limit));
+  for (char& character : line) {
+    if (character == '\n' || character == '\t') character = ' ';
+    if (character < ' ' || character > '~') character = '?';
+  }
+  if (text.size() > limit) line += "...";
+  return line;
+}
+
 }  // namespace hbase_fdw

@@ -13,6 +13,15 @@ inline constexpr size_t kMaxRowKeyBytes = 32767;
 // As the HBase shell prints bytes, with \xNN escapes, and cut short after `limit` of them.
 std::string Printable(std::string_view bytes, size_t limit = 200);
 
+// A server's own words, made safe to show in any encoding: one line of ASCII.
+std::string PrintableText(std::string_view text, size_t limit = 600);
+
+// Unlike isalnum(), the same in every locale.
+inline bool IsAsciiLetterOrDigit(char character) {
+  return (character >= '0' && character <= '9') || (character >= 'A' && character <= 'Z') ||
+         (character >= 'a' && character <= 'z');
+}
+
 // Reads the first sizeof(T) bytes, which the caller knows to be there.
 template <class T>
 T ReadBigEndian(std::string_view bytes) {

@@ -14,23 +14,16 @@
 #include "client/host_process.h"
 #include "client/names.h"
 #include "client/region_map.h"
+#include "client/retry.h"
+#include "client/transport.h"
 
 namespace hbase_fdw {
-
-class Transport;
-
-// A cluster that does not answer at all is reported at once to work that is starting. Work that is
-// under way waits for it to come back.
-enum class Stage { kStarting, kUnderWay };
 
 class Cluster {
  public:
   Cluster(ClusterOptions options, HostProcess& host);
-  Cluster(const Cluster&) = delete;
-  Cluster& operator=(const Cluster&) = delete;
-  ~Cluster();
 
-  [[nodiscard]] const ClusterOptions& options() const { return options_; }
+  [[nodiscard]] const ClusterOptions& options() const { return transport_->options(); }
   [[nodiscard]] Transport& transport() { return *transport_; }
 
   // From the cache, or else from HBase. Throws if the table is missing or disabled.
@@ -39,11 +32,10 @@ class Cluster {
   // Always from HBase.
   std::shared_ptr<const RegionMap> CurrentRegions(const std::string& table,
                                                   Stage stage = Stage::kStarting);
-  // Drops a map that led to a failure, unless a newer one has already taken its place.
-  void Forget(const RegionMap& stale);
+  // Drops the map that a failed call went by, if it may be to blame and is still the cached one.
+  void NoteFailure(const RegionMap& map, const CallError& failure);
 
  private:
-  ClusterOptions options_;
   std::unique_ptr<Transport> transport_;
   std::map<std::string, std::shared_ptr<const RegionMap>> region_maps_;
 };

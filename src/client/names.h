@@ -15,6 +15,7 @@ struct TableNameParts {
   std::string_view qualifier;
 };
 TableNameParts SplitTableName(std::string_view name);
+std::string JoinTableName(TableNameParts parts);
 
 // Throws if HBase would refuse the name.
 void CheckFamilyName(std::string_view family);

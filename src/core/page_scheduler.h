@@ -6,11 +6,16 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <list>
 #include <memory>
 #include <optional>
-#include <string>
+#include <utility>
 
 #include "client/cluster.h"
+#include "client/endpoint.h"
+#include "core/page_source.h"
+#include "core/range_queue.h"
 #include "core/read_request.h"
 #include "plan.pb.h"
 
@@ -21,20 +26,52 @@ class PageScheduler {
   PageScheduler(std::shared_ptr<Cluster> cluster, ReadRequest request, ReadStatistics& statistics);
   PageScheduler(const PageScheduler&) = delete;
   PageScheduler& operator=(const PageScheduler&) = delete;
-  ~PageScheduler();
+  ~PageScheduler() = default;
 
   // Waits for a page, which may have no rows. Empty once every range is covered exactly once.
   std::optional<plan::Page> Next();
-};
 
-struct EndpointCoverage {
-  size_t regions = 0;
-  size_t regions_with_endpoint = 0;
-  std::string jar_version;
-  std::string problem;
-};
+ private:
+  // Some of the ranges: waiting for a call, in a call, or covered by a page not yet handed over.
+  struct Stretch {
+    explicit Stretch(RangeQueue initial) : ranges(std::move(initial)) {}
 
-// Asks every region whether it has the Endpoint.
-EndpointCoverage ProbeEndpoint(Cluster& cluster, const std::string& table);
+    RangeQueue ranges;
+    Retry retry;
+    bool is_long_read = false;
+    CallPointer<plan::Page> call;
+    std::shared_ptr<const RegionMap> map;  // that the call went by
+    const Region* region = nullptr;        // in that map
+    std::optional<plan::Page> page;
+  };
+  using Position = std::list<Stretch>::iterator;
+
+  void Widen();
+  Position AwaitPage();
+  void Prefetch();
+
+  Duration StartCalls();
+  void StartCall(Position stretch, const Region& region, std::shared_ptr<const RegionMap> map);
+  void KeepOnly(Position stretch, RangeQueue front);
+  [[nodiscard]] size_t Capacity(const RegionMap& map) const;
+
+  bool CollectReplies();
+  void Accept(Position stretch, plan::Page page);
+  void Recover(Stretch& stretch, const CallError& failure);
+
+  const std::shared_ptr<Cluster> cluster_;
+  ReadRequest request_;  // without its ranges
+  ReadStatistics& statistics_;
+  PageSource source_;
+  std::list<Stretch> stretches_;         // in the order of reading
+  std::optional<plan::Page> next_page_;  // kept here in case the prefetch is cancelled
+  Stage stage_ = Stage::kStarting;
+
+  // Under a LIMIT these start small, and double with every page that is asked for.
+  size_t width_;  // calls and waiting pages
+  uint32_t page_rows_;
+  uint64_t rows_delivered_ = 0;
+  bool has_started_ = false;
+};
 
 }  // namespace hbase_fdw

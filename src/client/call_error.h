@@ -1,0 +1,38 @@
+// The failure of one attempt, and what can be done about it.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "client/error.h"
+
+namespace hbase_fdw {
+
+enum class Remedy {
+  kRelocate,        // the region or its server is gone: look it up again
+  kBackOff,         // the server is busy: ask it again later
+  kTryAFewTimes,    // it may as well be a bug as a passing fault
+  kWaitForCluster,  // no server answered at all
+  kAvoidEndpoint,   // the region does not have the coprocessor
+  kGiveUp,
+};
+
+// Only this kind of Error is ever retried. It is what the user sees if nothing helps.
+class CallError : public Error {
+ public:
+  CallError(Remedy remedy, Error error) : Error(std::move(error)), remedy_(remedy) {}
+
+  [[nodiscard]] Remedy remedy() const { return remedy_; }
+
+ private:
+  Remedy remedy_;
+};
+
+// `fault` completes the sentence "The reply ...".
+CallError MalformedReply(std::string_view fault);
+
+Error MissingTable(const std::string& table);
+Error DisabledTable(const std::string& table);
+
+}  // namespace hbase_fdw

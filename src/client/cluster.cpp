@@ -1,0 +1,31 @@
+#include "client/cluster.h"
+
+#include <utility>
+
+#include "client/rpc/rpc_transport.h"
+
+namespace hbase_fdw {
+
+Cluster::Cluster(ClusterOptions options, HostProcess& host)
+    : transport_(std::make_unique<rpc::RpcTransport>(std::move(options), host)) {}
+
+std::shared_ptr<const RegionMap> Cluster::Regions(const std::string& table, Stage stage) {
+  const auto cached = region_maps_.find(table);
+  return cached != region_maps_.end() ? cached->second : CurrentRegions(table, stage);
+}
+
+std::shared_ptr<const RegionMap> Cluster::CurrentRegions(const std::string& table, Stage stage) {
+  region_maps_.erase(table);
+  auto map = WithRetries(*transport_, stage, [&] {
+    return std::make_shared<const RegionMap>(table, transport_->ListRegions(table));
+  });
+  region_maps_[table] = map;
+  return map;
+}
+
+void Cluster::NoteFailure(const RegionMap& map, const CallError& failure) {
+  if (failure.remedy() == Remedy::kBackOff) return;
+  std::erase_if(region_maps_, [&](const auto& entry) { return entry.second.get() == &map; });
+}
+
+}  // namespace hbase_fdw

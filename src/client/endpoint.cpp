@@ -1,0 +1,74 @@
+#include "client/endpoint.h"
+
+#include <fmt/format.h>
+
+#include <deque>
+#include <optional>
+
+#include "client/bytes.h"
+
+namespace hbase_fdw {
+namespace {
+
+constexpr size_t kProbesInFlight = 16;
+
+std::optional<plan::Page> AwaitPage(Transport& transport, Call<std::string>& call,
+                                    const Region& region) {
+  try {
+    return ParsePage(transport.Await(call), region);
+  } catch (const CallError& failure) {
+    if (failure.remedy() != Remedy::kAvoidEndpoint) throw;
+    return std::nullopt;
+  }
+}
+
+EndpointCoverage ProbeRegions(Transport& transport, const std::vector<Region>& regions) {
+  plan::PageRequest request;
+  request.set_protocol_version(plan::PROTOCOL_VERSION_CURRENT);
+
+  EndpointCoverage coverage;
+  coverage.regions = regions.size();
+  std::set<std::string> versions;
+  std::deque<CallPointer<std::string>> calls;
+  auto unasked = regions.begin();
+  for (const Region& region : regions) {
+    while (unasked != regions.end() && calls.size() < kProbesInFlight) {
+      calls.push_back(transport.StartEndpointCall(*unasked++, request.SerializeAsString()));
+    }
+    const std::optional<plan::Page> page = AwaitPage(transport, *calls.front(), region);
+    calls.pop_front();
+
+    const bool usable = page && page->status() == plan::Page::OK;
+    if (usable) ++coverage.regions_with_endpoint;
+    if (page) versions.insert(PrintableText(page->jar_version()));
+    if (page && !usable) coverage.problem = PrintableText(page->message());
+    if (region.server) {
+      (usable ? coverage.servers_with_endpoint : coverage.servers_without_endpoint)
+          .insert(*region.server);
+    }
+  }
+  coverage.jar_version = fmt::format("{}", fmt::join(versions, ", "));
+  return coverage;
+}
+
+}  // namespace
+
+plan::Page ParsePage(const std::string& reply, const Region& region) {
+  plan::Page page;
+  if (!page.ParseFromString(reply)) throw MalformedReply("of the coprocessor is not a page");
+  if (page.status() == plan::Page::OK || page.status() == plan::Page::UNSUPPORTED) return page;
+  if (page.status() != plan::Page::FAILED) throw MalformedReply("of the coprocessor has no status");
+  throw Error(sqlstate::kFdwError,
+              fmt::format("the coprocessor failed on HBase table \"{}\"", region.table),
+              fmt::format("Its message was: {}", PrintableText(page.message())),
+              "The region server's log has more. SET hbase_fdw.pushdown = off reads the table "
+              "without the coprocessor.");
+}
+
+EndpointCoverage ProbeEndpoint(Cluster& cluster, const std::string& table) {
+  return WithRetries(cluster.transport(), Stage::kStarting, [&] {
+    return ProbeRegions(cluster.transport(), cluster.CurrentRegions(table)->regions());
+  });
+}
+
+}  // namespace hbase_fdw

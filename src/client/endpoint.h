@@ -1,0 +1,28 @@
+// What every caller of the Endpoint shares, and the question whether a table has it.
+#pragma once
+
+#include <cstddef>
+#include <set>
+#include <string>
+
+#include "client/cluster.h"
+#include "plan.pb.h"
+
+namespace hbase_fdw {
+
+// Throws unless the page's status is OK or UNSUPPORTED.
+plan::Page ParsePage(const std::string& reply, const Region& region);
+
+struct EndpointCoverage {
+  size_t regions = 0;
+  size_t regions_with_endpoint = 0;
+  std::set<Address> servers_with_endpoint;
+  std::set<Address> servers_without_endpoint;  // in at least one of their regions
+  std::string jar_version;                     // all that answered, if they differ
+  std::string problem;                         // the message of a region that answered UNSUPPORTED
+};
+
+// Asks every region.
+EndpointCoverage ProbeEndpoint(Cluster& cluster, const std::string& table);
+
+}  // namespace hbase_fdw

@@ -1,0 +1,64 @@
+// What a cluster's master does for the client. Each method retries, and returns when HBase has
+// finished; if its wait is cancelled, HBase finishes all the same.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "client/address.h"
+#include "client/region_map.h"
+
+namespace hbase_fdw {
+
+struct LiveServer {
+  Address address;
+  uint64_t start_code = 0;  // differs after a restart
+
+  bool operator==(const LiveServer&) const = default;
+};
+
+struct ClusterStatus {
+  std::string version;
+  Address master;
+  std::vector<LiveServer> region_servers;
+};
+
+using TableAttributes = std::map<std::string, std::string>;
+// A new value for each attribute named, or none to remove it.
+using AttributeChanges = std::map<std::string, std::optional<std::string>>;
+
+struct TableDescription {
+  std::string name;
+  std::vector<std::string> families;
+  TableAttributes attributes;
+};
+
+class Master {
+ public:
+  virtual ~Master() = default;
+
+  virtual ClusterStatus Status() = 0;
+
+  // The tables that the user has any right on, without HBase's own.
+  virtual std::vector<std::string> ListTables() = 0;
+  // Those that the user may administer.
+  virtual std::vector<TableDescription> DescribeTables() = 0;
+  virtual TableDescription DescribeTable(const std::string& table) = 0;
+  virtual bool IsEnabled(const std::string& table) = 0;
+
+  // The keys are ascending, distinct and not empty.
+  virtual void CreateTable(const TableDescription& table,
+                           std::span<const std::string> split_keys) = 0;
+  virtual void DisableTable(const std::string& table) = 0;
+  virtual void DeleteTable(const std::string& table) = 0;
+  // Leaves the rest of the descriptor as it is. The table's regions reopen.
+  virtual void ChangeAttributes(const std::string& table, const AttributeChanges& changes) = 0;
+  virtual void Flush(const std::string& table) = 0;
+  virtual void MoveRegion(const Region& region, const LiveServer& destination) = 0;
+};
+
+}  // namespace hbase_fdw

@@ -1,0 +1,179 @@
+#include "client/rpc/connection.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+namespace hbase_fdw::rpc {
+namespace {
+
+// A frame's buffer grows with what arrives, not with what its prefix claims.
+constexpr size_t kFirstBufferBytes = 8U << 20U;
+constexpr uint32_t kMaxCallId = std::numeric_limits<int32_t>::max();
+
+CallError TimedOut(const Address& address, std::chrono::milliseconds timeout) {
+  return {Remedy::kRelocate,
+          Error(sqlstate::kConnectionFailure,
+                fmt::format("a call to HBase server {} timed out", address.ToString()),
+                fmt::format("No answer came within {} ms.", timeout.count()),
+                "Check the server's health, or raise the server option \"call_timeout\".")};
+}
+
+}  // namespace
+
+Exchange::Exchange(Connection& connection, const Request& request, std::string table, Duration now)
+    : connection_(connection),
+      subject_{connection.address_, std::move(table)},
+      started_(now),
+      timeout_(request.timeout) {
+  connection_.Add(*this, request);
+}
+
+Exchange::~Exchange() { connection_.Drop(id_); }
+
+std::optional<Reply> Exchange::Poll() {
+  if (failure_) throw CallError(*failure_);
+  if (reply_ && reply_->header.has_exception()) {
+    throw TranslateException(reply_->header.exception(), subject_);
+  }
+  return std::exchange(reply_, std::nullopt);
+}
+
+Connection::Connection(Address address, std::string greeting,
+                       std::chrono::milliseconds connect_timeout, HostProcess& host)
+    : address_(std::move(address)),
+      greeting_(std::move(greeting)),
+      connect_timeout_(connect_timeout),
+      host_(host) {}
+
+void Connection::Add(Exchange& call, const Request& request) {
+  if (calls_.empty() && socket_ && !socket_->IsQuiet()) Close();
+  call.id_ = next_call_id_;
+  next_call_id_ = (next_call_id_ + 1) % kMaxCallId;
+  outgoing_.push_back({call.id_, EncodeRequest(call.id_, request)});
+  calls_.emplace(call.id_, &call);
+}
+
+void Connection::Drop(uint32_t call_id) noexcept {
+  if (calls_.erase(call_id) == 0) return;
+  if (!unanswered_.contains(call_id)) {
+    const auto unsent = std::ranges::find(outgoing_, call_id, &Outgoing::call_id);
+    if (unsent != outgoing_.end()) outgoing_.erase(unsent);
+  }
+  // HBase has no call to cancel another, but it stops working for a socket that has closed.
+  if (calls_.empty() && (!unanswered_.empty() || !outgoing_.empty())) Close();
+}
+
+void Connection::Close() noexcept {
+  socket_.reset();
+  outgoing_.clear();
+  sent_ = 0;
+  unanswered_.clear();
+  frame_length_.reset();
+  incoming_ = std::string();
+  received_ = 0;
+}
+
+void Connection::Advance(std::span<const pollfd> sockets, Duration now) {
+  try {
+    if (!socket_) {
+      outgoing_.push_front({kConnectionCallId, greeting_});
+      socket_.emplace(address_, host_, now + connect_timeout_);
+    }
+    if (!socket_->connected()) socket_->Connect(sockets, now);
+    if (socket_->connected()) {
+      // First, since a server that is about to hang up says why.
+      if (!sockets.empty() && sockets.front().revents != 0) Receive(now);
+      Send();
+    }
+    ExpireCalls(now);
+    if (calls_.empty() && !unanswered_.empty()) Close();
+  } catch (const CallError& failure) {
+    FailAll(failure);
+  }
+}
+
+void Connection::AddSockets(std::vector<pollfd>& sockets) const {
+  if (socket_) socket_->AddSockets(sockets, !outgoing_.empty());
+}
+
+Duration Connection::NextDeadline(Duration now) const {
+  Duration deadline = socket_ && !socket_->connected() ? socket_->NextStep(now) : Duration::max();
+  for (const auto& [id, call] : calls_) {
+    deadline = std::min<Duration>(deadline, call->started_ + call->timeout_);
+  }
+  return deadline;
+}
+
+void Connection::Send() {
+  while (socket_ && !outgoing_.empty()) {
+    const Outgoing& next = outgoing_.front();
+    if (next.call_id != kConnectionCallId) {
+      // To finish the frame would be to make a write that its owner has given up long ago.
+      if (!calls_.contains(next.call_id)) {
+        throw ConnectionLost(address_, "It was closed to drop a call that was partly sent");
+      }
+      unanswered_.insert(next.call_id);
+    }
+    sent_ += socket_->Send(std::string_view(next.bytes).substr(sent_));
+    if (sent_ < next.bytes.size()) return;
+    outgoing_.pop_front();
+    sent_ = 0;
+  }
+}
+
+void Connection::Receive(Duration now) {
+  while (socket_ && !calls_.empty()) {
+    const size_t wanted = frame_length_.value_or(kLengthPrefixBytes);
+    if (received_ == incoming_.size()) {
+      incoming_.resize(std::min(wanted, std::max(2 * received_, kFirstBufferBytes)));
+    }
+    const size_t count = socket_->Receive(std::span(incoming_).subspan(received_));
+    if (count == 0) return;
+    last_heard_ = now;
+    received_ += count;
+    if (received_ < wanted) continue;
+
+    received_ = 0;
+    std::string bytes = std::exchange(incoming_, {});
+    if (std::exchange(frame_length_, std::nullopt)) {
+      Deliver(DecodeReply(std::move(bytes)));
+    } else {
+      frame_length_ = DecodeFrameLength(bytes);
+    }
+  }
+}
+
+void Connection::Deliver(Reply reply) {
+  const uint32_t call_id = reply.header.call_id();
+  if (call_id == kConnectionCallId && reply.header.has_exception()) {
+    throw TranslateException(reply.header.exception(), {address_, ""});
+  }
+  if (unanswered_.erase(call_id) == 0) throw MalformedReply("answers a call that was not made");
+  if (auto call = calls_.extract(call_id)) call.mapped()->reply_ = std::move(reply);
+  // A server may refuse a request before it has all of it.
+  if (!outgoing_.empty() && outgoing_.front().call_id == call_id) {
+    throw ConnectionLost(address_, "The server broke off a request");
+  }
+}
+
+void Connection::ExpireCalls(Duration now) {
+  for (auto next = calls_.begin(); next != calls_.end();) {
+    Exchange& call = *(next++)->second;
+    if (now < call.started_ + call.timeout_) continue;
+    // Retries must not join a connection that is silent altogether.
+    if (last_heard_ <= call.started_) throw TimedOut(address_, call.timeout_);
+    call.failure_ = TimedOut(address_, call.timeout_);
+    Drop(call.id_);
+  }
+}
+
+void Connection::FailAll(const CallError& failure) {
+  for (const auto& [id, call] : calls_) call->failure_ = failure;
+  calls_.clear();
+  Close();
+}
+
+}  // namespace hbase_fdw::rpc

@@ -1,0 +1,104 @@
+// The calls to one service of one server, multiplexed on a socket that is opened whenever there are
+// calls and none is open. A failure of the socket ends the calls on it, and nothing more.
+#pragma once
+
+#include <poll.h>
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "client/host_process.h"
+#include "client/rpc/exceptions.h"
+#include "client/rpc/framing.h"
+#include "client/rpc/socket.h"
+#include "client/transport.h"
+
+namespace hbase_fdw::rpc {
+
+class Connection;
+
+// One request and its reply. An exception in the reply is thrown as a CallError.
+class Exchange final : public Call<Reply> {
+ public:
+  Exchange(Connection& connection, const Request& request, std::string table, Duration now);
+  Exchange(const Exchange&) = delete;
+  Exchange& operator=(const Exchange&) = delete;
+  ~Exchange() override;
+
+  std::optional<Reply> Poll() override;
+
+ private:
+  friend class Connection;
+
+  Connection& connection_;
+  CallSubject subject_;
+  Duration started_;
+  std::chrono::milliseconds timeout_;
+  uint32_t id_ = 0;
+  std::optional<Reply> reply_;
+  std::optional<CallError> failure_;
+};
+
+class Connection {
+ public:
+  Connection(Address address, std::string greeting, std::chrono::milliseconds connect_timeout,
+             HostProcess& host);
+
+  [[nodiscard]] size_t call_count() const { return calls_.size(); }
+  [[nodiscard]] bool is_open() const { return socket_.has_value(); }
+
+  // Does all that needs no waiting, given the outcome of a wait for what AddSockets() named, if
+  // there was one. This is where calls end.
+  void Advance(std::span<const pollfd> sockets, Duration now);
+  void AddSockets(std::vector<pollfd>& sockets) const;
+  // When Advance() is due even if nothing happens.
+  [[nodiscard]] Duration NextDeadline(Duration now) const;
+
+  // There must be no calls.
+  void Close() noexcept;
+
+ private:
+  friend class Exchange;
+
+  struct Outgoing {
+    uint32_t call_id;
+    std::string bytes;
+  };
+
+  void Add(Exchange& call, const Request& request);
+  void Drop(uint32_t call_id) noexcept;
+
+  void Send();
+  void Receive(Duration now);
+  void Deliver(Reply reply);
+  void ExpireCalls(Duration now);
+  void FailAll(const CallError& failure);
+
+  const Address address_;
+  const std::string greeting_;
+  const std::chrono::milliseconds connect_timeout_;
+  HostProcess& host_;
+
+  std::optional<Socket> socket_;
+  std::map<uint32_t, Exchange*> calls_;  // that have yet to end
+  uint32_t next_call_id_ = 0;
+
+  std::deque<Outgoing> outgoing_;
+  size_t sent_ = 0;                // of the first of them
+  std::set<uint32_t> unanswered_;  // sent at least in part, and perhaps dropped since
+
+  std::optional<size_t> frame_length_;  // unknown while the prefix is being read
+  std::string incoming_;
+  size_t received_ = 0;
+  Duration last_heard_{};
+};
+
+}  // namespace hbase_fdw::rpc

@@ -1,0 +1,22 @@
+// The calls to a region that take one request and one reply. See Transport for their contracts.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "client/rpc/connection_pool.h"
+#include "client/transport.h"
+
+namespace hbase_fdw::rpc {
+
+CallPointer<std::string> StartEndpointCall(ConnectionPool& pool, const Region& region,
+                                           std::string payload);
+
+CallPointer<RowPage> StartLookup(ConnectionPool& pool, const Region& region,
+                                 std::vector<std::string> keys,
+                                 std::span<const std::string> families);
+
+CallPointer<PutFailures> StartPuts(ConnectionPool& pool, std::span<const RegionPuts> puts);
+
+}  // namespace hbase_fdw::rpc

@@ -1,0 +1,238 @@
+#include "client/rpc/rpc_master.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <random>
+#include <utility>
+
+#include "client/bytes.h"
+#include "client/names.h"
+
+namespace hbase_fdw::rpc {
+namespace {
+
+constexpr std::chrono::milliseconds kFirstPollPause(20);
+constexpr std::chrono::milliseconds kLongestPollPause(500);
+constexpr size_t kEncodedNameBytes = 32;
+
+wire::TableName ToWire(const std::string& table) {
+  const TableNameParts parts = SplitTableName(table);
+  wire::TableName name;
+  name.set_name_space(std::string(parts.name_space));
+  name.set_qualifier(std::string(parts.qualifier));
+  return name;
+}
+
+std::string FromWire(const wire::TableName& name) {
+  return JoinTableName({name.name_space(), name.qualifier()});
+}
+
+wire::TableRequest RequestFor(const std::string& table) {
+  wire::TableRequest request;
+  *request.mutable_table() = ToWire(table);
+  return request;
+}
+
+TableDescription Describe(const wire::TableSchema& schema) {
+  TableDescription table;
+  table.name = FromWire(schema.name());
+  for (const auto& family : schema.families()) table.families.push_back(family.name());
+  for (const wire::Pair& pair : schema.attributes()) table.attributes[pair.name()] = pair.value();
+  return table;
+}
+
+void AddAttribute(wire::TableSchema& schema, const std::string& name, const std::string& value) {
+  wire::Pair& pair = *schema.add_attributes();
+  pair.set_name(name);
+  pair.set_value(value);
+}
+
+Address RequireAddress(const wire::ServerName& name) {
+  const std::optional<Address> address = ToAddress(name);
+  if (!address) throw MalformedReply("of the master names a server without its address");
+  return *address;
+}
+
+uint64_t RandomNonce() {
+  std::random_device source;
+  return std::uniform_int_distribution<uint64_t>(1)(source);
+}
+
+}  // namespace
+
+template <class Response>
+Response RpcMaster::AskOnce(std::string_view method, const Message& request,
+                            const std::string& table) {
+  if (!address_) address_ = registry_.LocateMaster();
+  try {
+    const CallPointer<Reply> call = pool_.Start(kMasterService, {*address_, table},
+                                                {method, request, pool_.options().call_timeout});
+    return ParseMessage<Response>(transport_.Await(*call).message);
+  } catch (const CallError& failure) {
+    if (failure.remedy() != Remedy::kGiveUp) address_.reset();
+    throw;
+  }
+}
+
+template <class Response>
+Response RpcMaster::Ask(std::string_view method, const Message& request, const std::string& table,
+                        Stage stage) {
+  return WithRetries(transport_, stage, [&] { return AskOnce<Response>(method, request, table); });
+}
+
+template <class IsDone>
+void RpcMaster::PollUntil(IsDone is_done) {
+  for (Duration pause = kFirstPollPause; !is_done();
+       pause = std::min<Duration>(pause * 5 / 4, kLongestPollPause)) {
+    transport_.SleepUntil(transport_.TimeWaited() + pause);
+  }
+}
+
+template <class ProcedureRequest>
+void RpcMaster::RunProcedure(std::string_view method, ProcedureRequest request,
+                             const std::string& table) {
+  // By these the master knows a repeated request, and answers with the same procedure.
+  request.set_nonce_group(RandomNonce());
+  request.set_nonce(RandomNonce());
+  const auto procedure = Ask<wire::ProcedureId>(method, request, table);
+  // The master starts none when there is nothing to change.
+  if (!procedure.has_id()) return;
+
+  using Result = wire::GetProcedureResultResponse;
+  Result result;
+  PollUntil([&] {
+    result = Ask<Result>("getProcedureResult", procedure, table, Stage::kUnderWay);
+    return result.state() != Result::RUNNING;
+  });
+  if (result.has_failure()) {
+    wire::Exception exception;
+    exception.set_class_name(result.failure().exception().name());
+    exception.set_stack_trace(result.failure().exception().value());
+    throw Error(TranslateException(exception, {address_.value_or(Address()), table}));
+  }
+  if (result.state() != Result::FINISHED) {
+    throw Error(sqlstate::kFdwError,
+                fmt::format("the outcome of a change to HBase table \"{}\" is unknown", table),
+                fmt::format("The master has no record of procedure {}.", procedure.id()),
+                "hbase_tables() shows the table's present state.");
+  }
+}
+
+ClusterStatus RpcMaster::Status() {
+  wire::GetClusterStatusRequest request;
+  request.add_options(wire::GetClusterStatusRequest::HBASE_VERSION);
+  request.add_options(wire::GetClusterStatusRequest::MASTER);
+  request.add_options(wire::GetClusterStatusRequest::SERVER_NAMES);
+  const auto response = Ask<wire::GetClusterStatusResponse>("GetClusterStatus", request, "");
+
+  ClusterStatus status;
+  status.version = PrintableText(response.status().version().text());
+  status.master = RequireAddress(response.status().master());
+  for (const wire::ServerName& server : response.status().servers()) {
+    status.region_servers.push_back({RequireAddress(server), server.start_code()});
+  }
+  std::ranges::sort(status.region_servers, {}, &LiveServer::address);
+  return status;
+}
+
+std::vector<std::string> RpcMaster::ListTables() {
+  const auto response = Ask<wire::GetTableNamesResponse>("GetTableNames", wire::Empty(), "");
+  std::vector<std::string> tables;
+  for (const wire::TableName& name : response.tables()) tables.push_back(FromWire(name));
+  return tables;
+}
+
+std::vector<TableDescription> RpcMaster::DescribeTables() {
+  const auto response =
+      Ask<wire::GetTableDescriptorsResponse>("GetTableDescriptors", wire::Empty(), "");
+  std::vector<TableDescription> tables;
+  for (const wire::TableSchema& schema : response.schemas()) tables.push_back(Describe(schema));
+  return tables;
+}
+
+wire::TableSchema RpcMaster::FetchSchema(const std::string& table) {
+  wire::GetTableDescriptorsRequest request;
+  *request.add_tables() = ToWire(table);
+  const auto response =
+      Ask<wire::GetTableDescriptorsResponse>("GetTableDescriptors", request, table);
+  if (response.schemas().empty()) throw MissingTable(table);
+  if (FromWire(response.schemas(0).name()) != table)
+    throw MalformedReply("describes another table");
+  return response.schemas(0);
+}
+
+TableDescription RpcMaster::DescribeTable(const std::string& table) {
+  return Describe(FetchSchema(table));
+}
+
+bool RpcMaster::IsEnabled(const std::string& table) {
+  const auto response = Ask<wire::GetTableStateResponse>("GetTableState", RequestFor(table), table);
+  return response.state().state() == wire::TableState::ENABLED;
+}
+
+void RpcMaster::CreateTable(const TableDescription& table,
+                            std::span<const std::string> split_keys) {
+  wire::CreateTableRequest request;
+  wire::TableSchema& schema = *request.mutable_schema();
+  *schema.mutable_name() = ToWire(table.name);
+  for (const std::string& family : table.families) schema.add_families()->set_name(family);
+  for (const auto& [name, value] : table.attributes) AddAttribute(schema, name, value);
+  for (const std::string& key : split_keys) request.add_split_keys(key);
+  RunProcedure("CreateTable", std::move(request), table.name);
+}
+
+void RpcMaster::DisableTable(const std::string& table) {
+  RunProcedure("DisableTable", RequestFor(table), table);
+}
+
+void RpcMaster::DeleteTable(const std::string& table) {
+  RunProcedure("DeleteTable", RequestFor(table), table);
+}
+
+void RpcMaster::ChangeAttributes(const std::string& table, const AttributeChanges& changes) {
+  wire::ModifyTableRequest request;
+  *request.mutable_table() = ToWire(table);
+  wire::TableSchema& schema = *request.mutable_schema();
+  schema = FetchSchema(table);
+  for (int i = schema.attributes_size(); i-- > 0;) {
+    if (changes.contains(schema.attributes(i).name())) {
+      schema.mutable_attributes()->DeleteSubrange(i, 1);
+    }
+  }
+  for (const auto& [name, value] : changes) {
+    if (value) AddAttribute(schema, name, *value);
+  }
+  RunProcedure("ModifyTable", std::move(request), table);
+}
+
+// The FlushTable call would be simpler, but HBase 2.5 does not have it.
+void RpcMaster::Flush(const std::string& table) {
+  wire::NamedProcedureRequest request;
+  request.mutable_procedure()->set_signature("flush-table-proc");
+  request.mutable_procedure()->set_instance(table);
+  // A region that moves meanwhile fails the procedure, so a retry starts another.
+  WithRetries(transport_, Stage::kStarting, [&] {
+    AskOnce<wire::Empty>("ExecProcedure", request, table);
+    PollUntil([&] {
+      return AskOnce<wire::IsProcedureDoneResponse>("IsProcedureDone", request, table).done();
+    });
+  });
+}
+
+void RpcMaster::MoveRegion(const Region& region, const LiveServer& destination) {
+  if (region.name.size() <= kEncodedNameBytes) throw MalformedReply("has a truncated region name");
+  wire::MoveRegionRequest request;
+  request.mutable_region()->set_type(wire::RegionSpecifier::ENCODED_NAME);
+  // A region's name ends with its encoded name and a dot.
+  request.mutable_region()->set_value(
+      region.name.substr(region.name.size() - kEncodedNameBytes - 1, kEncodedNameBytes));
+  request.mutable_destination()->set_host(destination.address.host);
+  request.mutable_destination()->set_port(destination.address.port);
+  request.mutable_destination()->set_start_code(destination.start_code);
+  Ask<wire::Empty>("MoveRegion", request, region.table);
+}
+
+}  // namespace hbase_fdw::rpc

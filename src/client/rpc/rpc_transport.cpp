@@ -1,0 +1,48 @@
+#include "client/rpc/rpc_transport.h"
+
+#include <memory>
+
+#include "client/rpc/meta_table.h"
+#include "client/rpc/region_calls.h"
+#include "client/rpc/scan_call.h"
+
+namespace hbase_fdw::rpc {
+
+std::vector<Region> RpcTransport::ListRegions(const std::string& table) {
+  // The address is kept only if it serves.
+  const std::optional<Address> known = std::exchange(meta_server_, std::nullopt);
+  const Address server = known ? *known : registry_.LocateMeta();
+  ScanCall scan(pool_, MetaRegion(server), MetaScan(table), ScanCall::Scanner::kKeptOpen);
+  const RowPage meta_rows = Await(scan);
+  meta_server_ = server;
+
+  std::vector<Region> regions = ReadRegions(table, meta_rows);
+  for (const Region& region : regions) {
+    if (region.server) registry_.Remember(*region.server);
+  }
+  return regions;
+}
+
+CallPointer<std::string> RpcTransport::StartEndpointCall(const Region& region,
+                                                         std::string request) {
+  return rpc::StartEndpointCall(pool_, region, std::move(request));
+}
+
+CallPointer<RowPage> RpcTransport::StartScan(const Region& region, ScanOptions options) {
+  // A single call may stop anywhere among the rows that a sample skips. The next page would then
+  // count those again.
+  const auto scanner =
+      options.sample_chance ? ScanCall::Scanner::kKeptOpen : ScanCall::Scanner::kSingleCall;
+  return std::make_unique<ScanCall>(pool_, region, std::move(options), scanner);
+}
+
+CallPointer<RowPage> RpcTransport::StartLookup(const Region& region, std::vector<std::string> keys,
+                                               std::span<const std::string> families) {
+  return rpc::StartLookup(pool_, region, std::move(keys), families);
+}
+
+CallPointer<PutFailures> RpcTransport::StartPuts(std::span<const RegionPuts> puts) {
+  return rpc::StartPuts(pool_, puts);
+}
+
+}  // namespace hbase_fdw::rpc

@@ -1,0 +1,42 @@
+// HBase's native protocol, spoken directly to the masters and region servers.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "client/host_process.h"
+#include "client/rpc/connection_pool.h"
+#include "client/rpc/registry.h"
+#include "client/rpc/rpc_master.h"
+#include "client/transport.h"
+
+namespace hbase_fdw::rpc {
+
+class RpcTransport final : public Transport {
+ public:
+  RpcTransport(ClusterOptions options, HostProcess& host) : pool_(std::move(options), host) {}
+
+  [[nodiscard]] const ClusterOptions& options() const override { return pool_.options(); }
+  [[nodiscard]] Duration TimeWaited() const override { return pool_.TimeWaited(); }
+  void Wait(Duration limit) override { pool_.Wait(limit); }
+
+  std::vector<Region> ListRegions(const std::string& table) override;
+  CallPointer<std::string> StartEndpointCall(const Region& region, std::string request) override;
+  CallPointer<RowPage> StartScan(const Region& region, ScanOptions options) override;
+  CallPointer<RowPage> StartLookup(const Region& region, std::vector<std::string> keys,
+                                   std::span<const std::string> families) override;
+  CallPointer<PutFailures> StartPuts(std::span<const RegionPuts> puts) override;
+
+  Master& master() override { return master_; }
+
+ private:
+  ConnectionPool pool_;
+  Registry registry_{pool_};
+  RpcMaster master_{*this, pool_, registry_};
+  std::optional<Address> meta_server_;
+};
+
+}  // namespace hbase_fdw::rpc

@@ -1,0 +1,137 @@
+#include "client/rpc/scan_call.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "client/rpc/cell_block.h"
+
+namespace hbase_fdw::rpc {
+namespace {
+
+constexpr uint32_t kMaxRowsPerCall = std::numeric_limits<int32_t>::max();
+
+uint64_t RowsScanned(const wire::ScanResponse& response) {
+  for (const auto& metric : response.metrics().entries()) {
+    if (metric.name() == "ROWS_SCANNED" && metric.value() >= 0) return metric.value();
+  }
+  throw MalformedReply("to a scan does not say how many rows were read");
+}
+
+}  // namespace
+
+ScanCall::ScanCall(ConnectionPool& pool, Region region, ScanOptions options, Scanner scanner)
+    : pool_(pool), region_(std::move(region)), options_(std::move(options)), scanner_(scanner) {
+  Open();
+}
+
+std::optional<RowPage> ScanCall::Poll() {
+  std::optional<Reply> reply = exchange_->Poll();
+  if (!reply) return std::nullopt;
+  const auto response = ParseMessage<wire::ScanResponse>(reply->message);
+  if (!response.has_more_results_in_region() || !response.has_more_results()) {
+    throw MalformedReply("to a scan does not say whether more follows");
+  }
+  Absorb(response, std::move(*reply));
+
+  // At the limit of rows HBase may have dropped the one after, and yet call the region finished.
+  if (!response.more_results()) return rows_ == 0 ? std::move(page_) : EndAfterLastRow();
+  if (!response.more_results_in_region()) return std::move(page_);
+
+  if (scanner_ == Scanner::kKeptOpen) {
+    Continue(response.scanner_id());
+  } else if (WholeRows() == 0) {
+    scanner_ = Scanner::kKeptOpen;
+    Open();
+  } else {
+    if (last_row_is_partial_) {
+      const std::string_view partial_row = page_.cells.back().row;
+      while (page_.cells.back().row == partial_row) page_.cells.pop_back();
+    }
+    return EndAfterLastRow();
+  }
+  return std::nullopt;
+}
+
+void ScanCall::Open() {
+  page_ = {};
+  rows_ = 0;
+  bytes_ = 0;
+  last_row_is_partial_ = false;
+
+  wire::ScanRequest request;
+  NameRegion(*request.mutable_region(), region_);
+  wire::Scan& scan = *request.mutable_scan();
+  for (const std::string& family : options_.families) scan.add_columns()->set_family(family);
+  KeyBound start = LowBound(options_.range);
+  KeyBound stop = HighBound(options_.range);
+  if (options_.reversed) std::swap(start, stop);
+  scan.set_start_row(std::string(start.row));
+  scan.set_include_start_row(start.inclusive || start.row.empty());
+  scan.set_stop_row(std::string(stop.row));
+  scan.set_include_stop_row(stop.inclusive && !stop.row.empty());
+  scan.set_reversed(options_.reversed);
+  scan.set_max_result_size(options_.max_bytes);
+  scan.set_cache_blocks(options_.cache_blocks);
+  // By default the first call returns after a few blocks, in order to switch to streaming.
+  scan.set_read_type(wire::Scan::PREAD);
+  if (options_.sample_chance) {
+    wire::RandomRowFilter filter;
+    filter.set_chance(*options_.sample_chance);
+    scan.mutable_filter()->set_name("org.apache.hadoop.hbase.filter.RandomRowFilter");
+    scan.mutable_filter()->set_value(filter.SerializeAsString());
+  }
+  Send(request);
+}
+
+void ScanCall::Continue(uint64_t scanner_id) {
+  wire::ScanRequest request;
+  request.set_scanner_id(scanner_id);
+  request.set_next_call_sequence(next_call_sequence_++);
+  Send(request);
+}
+
+void ScanCall::Send(wire::ScanRequest& request) {
+  const bool is_full = bytes_ >= options_.max_bytes || WholeRows() >= options_.max_rows;
+  const uint32_t rows = is_full ? 1 : std::min(options_.max_rows - WholeRows(), kMaxRowsPerCall);
+  request.set_number_of_rows(rows);
+  if (scanner_ == Scanner::kSingleCall) {
+    request.set_close_scanner(true);
+  } else {
+    // On reaching this the server closes the scanner itself, just after a whole row.
+    request.set_limit_of_rows(rows);
+  }
+  request.set_handles_partials(true);
+  request.set_handles_heartbeats(true);
+  request.set_track_metrics(options_.sample_chance.has_value());
+  exchange_ = pool_.Start(region_, "Scan", request);
+}
+
+void ScanCall::Absorb(const wire::ScanResponse& response, Reply reply) {
+  if (response.inline_results_size() > 0 ||
+      response.partial_flags_size() != response.cells_per_result_size()) {
+    throw MalformedReply("to a scan does not describe its cell block");
+  }
+  const size_t old_cells = page_.cells.size();
+  bytes_ += reply.cell_block.size();
+  for (int i = 0; i < response.cells_per_result_size(); ++i) {
+    if (response.cells_per_result(i) == 0) continue;
+    TakeCells(reply.cell_block, response.cells_per_result(i), page_.cells);
+    last_row_is_partial_ = response.partial_flags(i);
+  }
+  if (!reply.cell_block.empty()) throw MalformedReply("to a scan has cells that are in no row");
+  for (size_t i = old_cells; i < page_.cells.size(); ++i) {
+    if (i == 0 || page_.cells[i].row != page_.cells[i - 1].row) ++rows_;
+  }
+  if (page_.cells.size() > old_cells) page_.buffers.push_back(std::move(reply.frame));
+  if (options_.sample_chance) {
+    page_.rows_sampled_from = page_.rows_sampled_from.value_or(0) + RowsScanned(response);
+  }
+}
+
+RowPage ScanCall::EndAfterLastRow() {
+  page_.last_key = page_.cells.back().row;
+  return std::move(page_);
+}
+
+}  // namespace hbase_fdw::rpc

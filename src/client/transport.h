@@ -1,0 +1,124 @@
+// What the region-level logic needs from a way of talking to HBase.
+//
+// A transport makes single attempts, and reports their failure as a CallError. Calls advance only
+// inside Wait(), all of them together, whoever started them.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "client/call_error.h"
+#include "client/cluster_options.h"
+#include "client/key_range.h"
+#include "client/master.h"
+#include "client/region_map.h"
+#include "client/row_page.h"
+#include "client/row_write.h"
+
+namespace hbase_fdw {
+
+using Duration = std::chrono::steady_clock::duration;
+
+// A call in flight. Destroying it drops the call, without waiting. It must not outlive its
+// transport.
+template <class T>
+class Call {
+ public:
+  virtual ~Call() = default;
+
+  // Never waits. Empty until the call ends; then it yields the result, or throws, once.
+  virtual std::optional<T> Poll() = 0;
+};
+
+template <class T>
+using CallPointer = std::unique_ptr<Call<T>>;
+
+// The same call, with its result passed through `convert`.
+template <class T, class Convert, class Result = std::invoke_result_t<Convert, T>>
+CallPointer<Result> Then(CallPointer<T> call, Convert convert) {
+  class Converted final : public Call<Result> {
+   public:
+    Converted(CallPointer<T> source, Convert function)
+        : source_(std::move(source)), function_(std::move(function)) {}
+
+    std::optional<Result> Poll() override {
+      std::optional<T> value = source_->Poll();
+      if (!value) return std::nullopt;
+      return function_(std::move(*value));
+    }
+
+   private:
+    CallPointer<T> source_;
+    Convert function_;
+  };
+  return std::make_unique<Converted>(std::move(call), std::move(convert));
+}
+
+struct ScanOptions {
+  KeyRange range;  // within the region
+  bool reversed = false;
+  std::vector<std::string> families;  // empty for all
+  uint32_t max_rows = 0;
+  uint64_t max_bytes = 0;  // exceeded by as much as it takes to finish a row
+  bool cache_blocks = true;
+  std::optional<float> sample_chance;
+};
+
+struct RegionPuts {
+  const Region* region;
+  std::vector<const RowWrite*> rows;
+};
+
+// For each RegionPuts, nothing if all its rows were written.
+using PutFailures = std::vector<std::optional<CallError>>;
+
+class Transport {
+ public:
+  virtual ~Transport() = default;
+
+  [[nodiscard]] virtual const ClusterOptions& options() const = 0;
+
+  // The clock of every timeout: the time spent in Wait(). It stands still while PostgreSQL works
+  // or a cursor lies idle, so a reply that nobody was there to read is not late.
+  [[nodiscard]] virtual Duration TimeWaited() const = 0;
+  // Returns when any call may have ended, and after `limit` at the latest.
+  virtual void Wait(Duration limit) = 0;
+
+  // Waits for the answer. Throws if the table is missing or disabled.
+  virtual std::vector<Region> ListRegions(const std::string& table) = 0;
+
+  // From a serialized plan::PageRequest to a serialized plan::Page.
+  virtual CallPointer<std::string> StartEndpointCall(const Region& region, std::string request) = 0;
+  // Both cover at least one row or key, however large it is or long that takes.
+  virtual CallPointer<RowPage> StartScan(const Region& region, ScanOptions options) = 0;
+  virtual CallPointer<RowPage> StartLookup(const Region& region, std::vector<std::string> keys,
+                                           std::span<const std::string> families) = 0;
+  // The regions are of one table and on one server.
+  virtual CallPointer<PutFailures> StartPuts(std::span<const RegionPuts> puts) = 0;
+
+  virtual Master& master() = 0;
+
+  // Calls have deadlines of their own, so this wait ends.
+  void WaitForCalls() { Wait(options().call_timeout); }
+
+  template <class T>
+  T Await(Call<T>& call) {
+    while (true) {
+      if (std::optional<T> result = call.Poll()) return std::move(*result);
+      WaitForCalls();
+    }
+  }
+
+  void SleepUntil(Duration time) {
+    while (TimeWaited() < time) Wait(time - TimeWaited());
+  }
+};
+
+}  // namespace hbase_fdw

@@ -1,0 +1,205 @@
+#include "core/page_scheduler.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+
+#include "client/bytes.h"
+
+namespace hbase_fdw {
+namespace {
+
+// Pages in flight or waiting share this much memory: on a large cluster they are many and small.
+constexpr size_t kPageMemoryBytes = 24U << 20U;
+constexpr size_t kMaxPages = 96;
+// How many regions ahead to look for one whose server has room for a call.
+constexpr size_t kLookahead = 4 * kMaxPages;
+
+Error UnusableEndpoint(const Region& region, const std::string& problem) {
+  return {sqlstate::kObjectNotInPrerequisiteState,
+          fmt::format("the coprocessor of HBase table \"{}\" cannot run this query", region.table),
+          fmt::format("Its message was: {}", problem),
+          "Attach the jar of this version of hbase_fdw with hbase_attach_coprocessor()."};
+}
+
+}  // namespace
+
+PageScheduler::PageScheduler(std::shared_ptr<Cluster> cluster, ReadRequest request,
+                             ReadStatistics& statistics)
+    : cluster_(std::move(cluster)),
+      request_(std::move(request)),
+      statistics_(statistics),
+      source_(cluster_->transport(), request_),
+      width_(request_.rows_wanted ? 1 : kMaxPages),
+      page_rows_(static_cast<uint32_t>(std::clamp<uint64_t>(
+          request_.rows_wanted.value_or(request_.page_rows), 1, request_.page_rows))) {
+  RangeQueue ranges(std::move(request_.ranges), request_.reversed);
+  if (!ranges.empty()) stretches_.emplace_back(std::move(ranges));
+}
+
+std::optional<plan::Page> PageScheduler::Next() {
+  if (!next_page_ && !stretches_.empty()) {
+    Widen();
+    const auto ready = AwaitPage();
+    next_page_ = std::move(ready->page);
+    stretches_.erase(ready);
+    Prefetch();
+  }
+  return std::exchange(next_page_, std::nullopt);
+}
+
+void PageScheduler::Widen() {
+  if (!std::exchange(has_started_, true)) return;
+  width_ = std::min(2 * width_, kMaxPages);
+  page_rows_ = static_cast<uint32_t>(std::min<uint64_t>(2ULL * page_rows_, request_.page_rows));
+}
+
+PageScheduler::Position PageScheduler::AwaitPage() {
+  Transport& transport = cluster_->transport();
+  while (true) {
+    CollectReplies();
+    const auto end = request_.in_order ? std::next(stretches_.begin()) : stretches_.end();
+    const auto ready = std::find_if(
+        stretches_.begin(), end, [](const Stretch& stretch) { return stretch.page.has_value(); });
+    if (ready != end) return ready;
+    const Duration next_attempt = StartCalls();
+    // Starting calls can wait for a region map, and other calls can end meanwhile.
+    if (!CollectReplies()) transport.Wait(next_attempt - transport.TimeWaited());
+  }
+}
+
+// The regions work on the next pages while the caller works on this one, unless it is likely to be
+// the last that the caller wants.
+void PageScheduler::Prefetch() {
+  const uint64_t rows_before = rows_delivered_;
+  if (next_page_) rows_delivered_ += next_page_->rows().keys().lengths_size();
+  const std::optional<uint64_t>& wanted = request_.rows_wanted;
+  if (stretches_.empty() || (wanted && rows_before <= *wanted && rows_delivered_ >= *wanted))
+    return;
+  StartCalls();
+  cluster_->transport().Wait(Duration::zero());
+}
+
+size_t PageScheduler::Capacity(const RegionMap& map) const {
+  return std::clamp<size_t>(map.server_count() * request_.max_parallel_calls, 1, kMaxPages);
+}
+
+// Returns the time at which to come back even if no call has ended.
+Duration PageScheduler::StartCalls() {
+  size_t pages = 0;
+  std::map<std::optional<Address>, int> calls;
+  for (const Stretch& stretch : stretches_) {
+    if (stretch.call || stretch.page) ++pages;
+    if (stretch.call) ++calls[stretch.region->server];
+  }
+
+  const Duration now = cluster_->transport().TimeWaited();
+  Duration next_attempt = now + cluster_->options().call_timeout;
+  std::shared_ptr<const RegionMap> map;
+  size_t passed_over = 0;
+  for (auto stretch = stretches_.begin(); stretch != stretches_.end(); ++stretch) {
+    if (stretch->call || stretch->page) continue;
+    if (stretch->retry.next_attempt() > now) {
+      next_attempt = std::min(next_attempt, stretch->retry.next_attempt());
+      // It keeps its place, or a dead server would make every later stretch fail in turn.
+      ++pages;
+      continue;
+    }
+    if (!map) map = cluster_->Regions(request_.table, stage_);
+    // In order, the pages that fill the memory are all waiting for the first.
+    const bool is_awaited = request_.in_order && stretch == stretches_.begin();
+    if (pages >= std::min(width_, Capacity(*map)) && !is_awaited) break;
+
+    const KeyRange& first = stretch->ranges.front();
+    const Region& region = request_.reversed ? map->Below(first.stop) : map->Holding(first.start);
+    KeepOnly(stretch, stretch->ranges.TakeWithin(region.keys));
+    if (calls[region.server] < request_.max_parallel_calls) {
+      StartCall(stretch, region, map);
+      ++calls[region.server];
+      ++pages;
+    } else if (++passed_over == kLookahead) {
+      break;
+    }
+  }
+  return next_attempt;
+}
+
+void PageScheduler::StartCall(Position stretch, const Region& region,
+                              std::shared_ptr<const RegionMap> map) {
+  PageOrder order;
+  order.use_endpoint = request_.method == ReadMethod::kEndpoint &&
+                       !statistics_.regions_without_endpoint.contains(region.name);
+  order.rows = page_rows_;
+  order.bytes = static_cast<uint32_t>(
+      std::min<size_t>(request_.page_bytes, kPageMemoryBytes / Capacity(*map)));
+  order.is_long_read = stretch->is_long_read;
+
+  KeepOnly(stretch, stretch->ranges.TakeFirst(source_.RangesPerCall(stretch->ranges, order)));
+  stretch->region = &region;
+  stretch->map = std::move(map);
+  stretch->call = source_.Start(region, stretch->ranges, order);
+}
+
+// `front` was taken from the stretch's ranges. What they still hold becomes the next stretch.
+void PageScheduler::KeepOnly(Position stretch, RangeQueue front) {
+  std::swap(stretch->ranges, front);
+  if (front.empty()) return;
+  const auto rest = stretches_.emplace(std::next(stretch), std::move(front));
+  rest->is_long_read = stretch->is_long_read;
+}
+
+// True if any call ended.
+bool PageScheduler::CollectReplies() {
+  bool any_ended = false;
+  for (auto stretch = stretches_.begin(); stretch != stretches_.end(); ++stretch) {
+    if (!stretch->call) continue;
+    try {
+      std::optional<plan::Page> page = stretch->call->Poll();
+      if (!page) continue;
+      stretch->call.reset();
+      Accept(stretch, std::move(*page));
+    } catch (const CallError& failure) {
+      stretch->call.reset();
+      Recover(*stretch, failure);
+    }
+    any_ended = true;
+  }
+  return any_ended;
+}
+
+void PageScheduler::Accept(Position stretch, plan::Page page) {
+  const Region& region = *stretch->region;
+  if (page.status() == plan::Page::UNSUPPORTED) {
+    statistics_.endpoint_problem = PrintableText(page.message());
+    throw CallError(Remedy::kAvoidEndpoint, UnusableEndpoint(region, statistics_.endpoint_problem));
+  }
+  if (page.has_resume()) {
+    RangeQueue& ranges = stretch->ranges;
+    const plan::Bound& resume = page.resume();
+    const std::string cut =
+        resume.inclusive() ? ranges.CutBefore(resume.row()) : ranges.CutAfter(resume.row());
+    if (resume.row().size() > kMaxRowKeyBytes || !ranges.IsProgress(cut)) {
+      throw MalformedReply(fmt::format(
+          "resumes at row key \"{}\", which is not ahead in its ranges", Printable(resume.row())));
+    }
+    stretch->is_long_read = true;
+    KeepOnly(stretch, ranges.TakeUpTo(cut));
+  }
+  stretch->page = std::move(page);
+  statistics_.regions.insert(region.name);
+  stage_ = Stage::kUnderWay;
+}
+
+void PageScheduler::Recover(Stretch& stretch, const CallError& failure) {
+  if (failure.remedy() == Remedy::kAvoidEndpoint && !request_.require_endpoint) {
+    statistics_.regions_without_endpoint.insert(stretch.region->name);
+    return;
+  }
+  cluster_->NoteFailure(*stretch.map, failure);
+  stretch.retry.NoteFailure(failure, cluster_->transport(), stage_);
+  ++statistics_.retries;
+}
+
+}  // namespace hbase_fdw
