@@ -19,13 +19,6 @@ constexpr uint16_t kRegionServerPort = 16020;
               "List masters or region servers, as in 'rs1:16020, rs2, [::1]:16000'.");
 }
 
-std::string_view Trim(std::string_view text) {
-  constexpr std::string_view kBlanks = " \t\r\n";
-  const size_t first = text.find_first_not_of(kBlanks);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
-}
-
 bool IsHostCharacter(char character) {
   return IsAsciiLetterOrDigit(character) ||
          std::string_view("-._:").find(character) != std::string_view::npos;

@@ -16,6 +16,9 @@ std::string Printable(std::string_view bytes, size_t limit = 200);
 // A server's own words, made safe to show in any encoding: one line of ASCII.
 std::string PrintableText(std::string_view text, size_t limit = 600);
 
+// Without white space at either end.
+std::string_view Trim(std::string_view text);
+
 // Unlike isalnum(), the same in every locale.
 inline bool IsAsciiLetterOrDigit(char character) {
   return (character >= '0' && character <= '9') || (character >= 'A' && character <= 'Z') ||

@@ -15,7 +15,7 @@ std::shared_ptr<const RegionMap> Cluster::Regions(const std::string& table, Stag
 }
 
 std::shared_ptr<const RegionMap> Cluster::CurrentRegions(const std::string& table, Stage stage) {
-  region_maps_.erase(table);
+  ForgetRegions(table);
   auto map = WithRetries(*transport_, stage, [&] {
     return std::make_shared<const RegionMap>(table, transport_->ListRegions(table));
   });

@@ -32,6 +32,7 @@ class Cluster {
   // Always from HBase.
   std::shared_ptr<const RegionMap> CurrentRegions(const std::string& table,
                                                   Stage stage = Stage::kStarting);
+  void ForgetRegions(const std::string& table) { region_maps_.erase(table); }
   // Drops the map that a failed call went by, if it may be to blame and is still the cached one.
   void NoteFailure(const RegionMap& map, const CallError& failure);
 

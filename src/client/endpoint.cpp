@@ -22,7 +22,10 @@ std::optional<plan::Page> AwaitPage(Transport& transport, Call<std::string>& cal
   }
 }
 
-EndpointCoverage ProbeRegions(Transport& transport, const std::vector<Region>& regions) {
+}  // namespace
+
+EndpointCoverage ProbeRegions(Transport& transport, const RegionMap& map) {
+  const std::vector<Region>& regions = map.regions();
   plan::PageRequest request;
   request.set_protocol_version(plan::PROTOCOL_VERSION_CURRENT);
 
@@ -42,16 +45,11 @@ EndpointCoverage ProbeRegions(Transport& transport, const std::vector<Region>& r
     if (usable) ++coverage.regions_with_endpoint;
     if (page) versions.insert(PrintableText(page->jar_version()));
     if (page && !usable) coverage.problem = PrintableText(page->message());
-    if (region.server) {
-      (usable ? coverage.servers_with_endpoint : coverage.servers_without_endpoint)
-          .insert(*region.server);
-    }
+    if (usable && region.server) coverage.servers_with_endpoint.insert(*region.server);
   }
   coverage.jar_version = fmt::format("{}", fmt::join(versions, ", "));
   return coverage;
 }
-
-}  // namespace
 
 plan::Page ParsePage(const std::string& reply, const Region& region) {
   plan::Page page;
@@ -67,7 +65,7 @@ plan::Page ParsePage(const std::string& reply, const Region& region) {
 
 EndpointCoverage ProbeEndpoint(Cluster& cluster, const std::string& table) {
   return WithRetries(cluster.transport(), Stage::kStarting, [&] {
-    return ProbeRegions(cluster.transport(), cluster.CurrentRegions(table)->regions());
+    return ProbeRegions(cluster.transport(), *cluster.CurrentRegions(table));
   });
 }
 

@@ -17,12 +17,13 @@ struct EndpointCoverage {
   size_t regions = 0;
   size_t regions_with_endpoint = 0;
   std::set<Address> servers_with_endpoint;
-  std::set<Address> servers_without_endpoint;  // in at least one of their regions
-  std::string jar_version;                     // all that answered, if they differ
-  std::string problem;                         // the message of a region that answered UNSUPPORTED
+  std::string jar_version;  // all that answered, if they differ
+  std::string problem;      // the message of a region that answered UNSUPPORTED
 };
 
-// Asks every region.
+// Asks every region, once.
+EndpointCoverage ProbeRegions(Transport& transport, const RegionMap& map);
+// The same for the table's current regions, with retries.
 EndpointCoverage ProbeEndpoint(Cluster& cluster, const std::string& table);
 
 }  // namespace hbase_fdw

@@ -18,6 +18,7 @@ inline constexpr SqlState kProtocolViolation = "08P01";
 inline constexpr SqlState kFeatureNotSupported = "0A000";
 inline constexpr SqlState kNumericValueOutOfRange = "22003";
 inline constexpr SqlState kInvalidDatetimeFormat = "22007";
+inline constexpr SqlState kNullValueNotAllowed = "22004";
 inline constexpr SqlState kDatetimeFieldOverflow = "22008";
 inline constexpr SqlState kCharacterNotInRepertoire = "22021";
 inline constexpr SqlState kInvalidParameterValue = "22023";

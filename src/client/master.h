@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -16,9 +17,7 @@ namespace hbase_fdw {
 
 struct LiveServer {
   Address address;
-  uint64_t start_code = 0;  // differs after a restart
-
-  bool operator==(const LiveServer&) const = default;
+  uint64_t start_code = 0;  // the master knows a server only with this
 };
 
 struct ClusterStatus {
@@ -30,6 +29,7 @@ struct ClusterStatus {
 using TableAttributes = std::map<std::string, std::string>;
 // A new value for each attribute named, or none to remove it.
 using AttributeChanges = std::map<std::string, std::optional<std::string>>;
+using AttributeEdit = std::function<AttributeChanges(const TableAttributes& current)>;
 
 struct TableDescription {
   std::string name;
@@ -56,7 +56,7 @@ class Master {
   virtual void DisableTable(const std::string& table) = 0;
   virtual void DeleteTable(const std::string& table) = 0;
   // Leaves the rest of the descriptor as it is. The table's regions reopen.
-  virtual void ChangeAttributes(const std::string& table, const AttributeChanges& changes) = 0;
+  virtual void ChangeAttributes(const std::string& table, const AttributeEdit& edit) = 0;
   virtual void Flush(const std::string& table) = 0;
   virtual void MoveRegion(const Region& region, const LiveServer& destination) = 0;
 };

@@ -12,6 +12,7 @@
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "client/call_error.h"
@@ -90,6 +91,9 @@ class Transport {
   [[nodiscard]] virtual Duration TimeWaited() const = 0;
   // Returns when any call may have ended, and after `limit` at the latest.
   virtual void Wait(Duration limit) = 0;
+
+  // Ends well if an HBase server answers at the address within connect_timeout.
+  virtual CallPointer<std::monostate> StartPing(const Address& server) = 0;
 
   // Waits for the answer. Throws if the table is missing or disabled.
   virtual std::vector<Region> ListRegions(const std::string& table) = 0;

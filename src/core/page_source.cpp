@@ -64,8 +64,8 @@ PageSource::PageSource(Transport& transport, const ReadRequest& request)
     : transport_(transport),
       request_(request),
       serialized_plan_(request.plan.SerializeAsString()),
-      families_(request.plan.mapping().families().begin(),
-                request.plan.mapping().families().end()) {}
+      families_(request.plan.mapping().families().begin(), request.plan.mapping().families().end()),
+      expected_row_bytes_(kAssumedRowBytes) {}
 
 bool PageSource::IsLookup(const KeyRange& range) const {
   // HBase refuses a Get of the empty key.
@@ -75,8 +75,7 @@ bool PageSource::IsLookup(const KeyRange& range) const {
 size_t PageSource::RangesPerCall(const RangeQueue& ranges, const PageOrder& order) const {
   size_t limit = kMaxRangesPerCall;
   if (!order.use_endpoint) {
-    const size_t row_bytes = largest_row_bytes_ > 0 ? largest_row_bytes_ : kAssumedRowBytes;
-    limit = std::min<size_t>({limit, order.rows, order.bytes / row_bytes});
+    limit = std::min<size_t>({limit, order.rows, order.bytes / expected_row_bytes_});
   }
   size_t count = 0;
   size_t bytes = 0;
@@ -163,8 +162,10 @@ plan::Page PageSource::ToPage(const RowPage& rows, const KeyRange& span) {
     }
     previous = key;
     AppendRow(columns, mapping, cells);
-    largest_row_bytes_ = std::max(largest_row_bytes_, BytesInReply(cells));
   }
+  // It rises at once, but falls by steps.
+  const size_t row_bytes = BytesInReply(rows.cells) / std::max(columns.keys().lengths_size(), 1);
+  expected_row_bytes_ = std::max({row_bytes, expected_row_bytes_ / 2, sizeof(Cell)});
   page.set_rows_from_scanner(rows.rows_sampled_from.value_or(columns.keys().lengths_size()));
   if (rows.last_key) SetBound(*page.mutable_resume(), {*rows.last_key, false});
   return page;

@@ -46,7 +46,7 @@ class PageSource {
   const std::string serialized_plan_;
   const std::vector<std::string> families_;
   // HBase does not limit a batch of look-ups by size, so their number goes by the rows seen so far.
-  size_t largest_row_bytes_ = 0;
+  size_t expected_row_bytes_;
 };
 
 }  // namespace hbase_fdw

@@ -83,14 +83,6 @@ Response RpcMaster::Ask(std::string_view method, const Message& request, const s
   return WithRetries(transport_, stage, [&] { return AskOnce<Response>(method, request, table); });
 }
 
-template <class IsDone>
-void RpcMaster::PollUntil(IsDone is_done) {
-  for (Duration pause = kFirstPollPause; !is_done();
-       pause = std::min<Duration>(pause * 5 / 4, kLongestPollPause)) {
-    transport_.SleepUntil(transport_.TimeWaited() + pause);
-  }
-}
-
 template <class ProcedureRequest>
 void RpcMaster::RunProcedure(std::string_view method, ProcedureRequest request,
                              const std::string& table) {
@@ -103,10 +95,12 @@ void RpcMaster::RunProcedure(std::string_view method, ProcedureRequest request,
 
   using Result = wire::GetProcedureResultResponse;
   Result result;
-  PollUntil([&] {
+  Duration pause = kFirstPollPause;
+  do {
+    transport_.SleepUntil(transport_.TimeWaited() + pause);
+    pause = std::min<Duration>(pause * 9 / 8, kLongestPollPause);
     result = Ask<Result>("getProcedureResult", procedure, table, Stage::kUnderWay);
-    return result.state() != Result::RUNNING;
-  });
+  } while (result.state() == Result::RUNNING);
   if (result.has_failure()) {
     wire::Exception exception;
     exception.set_class_name(result.failure().exception().name());
@@ -192,11 +186,12 @@ void RpcMaster::DeleteTable(const std::string& table) {
   RunProcedure("DeleteTable", RequestFor(table), table);
 }
 
-void RpcMaster::ChangeAttributes(const std::string& table, const AttributeChanges& changes) {
+void RpcMaster::ChangeAttributes(const std::string& table, const AttributeEdit& edit) {
   wire::ModifyTableRequest request;
   *request.mutable_table() = ToWire(table);
   wire::TableSchema& schema = *request.mutable_schema();
   schema = FetchSchema(table);
+  const AttributeChanges changes = edit(Describe(schema).attributes);
   for (int i = schema.attributes_size(); i-- > 0;) {
     if (changes.contains(schema.attributes(i).name())) {
       schema.mutable_attributes()->DeleteSubrange(i, 1);
@@ -210,16 +205,11 @@ void RpcMaster::ChangeAttributes(const std::string& table, const AttributeChange
 
 // The FlushTable call would be simpler, but HBase 2.5 does not have it.
 void RpcMaster::Flush(const std::string& table) {
-  wire::NamedProcedureRequest request;
+  wire::ExecProcedureRequest request;
   request.mutable_procedure()->set_signature("flush-table-proc");
   request.mutable_procedure()->set_instance(table);
-  // A region that moves meanwhile fails the procedure, so a retry starts another.
-  WithRetries(transport_, Stage::kStarting, [&] {
-    AskOnce<wire::Empty>("ExecProcedure", request, table);
-    PollUntil([&] {
-      return AskOnce<wire::IsProcedureDoneResponse>("IsProcedureDone", request, table).done();
-    });
-  });
+  // The master answers only when the procedure has ended.
+  Ask<wire::Empty>("ExecProcedure", request, table);
 }
 
 void RpcMaster::MoveRegion(const Region& region, const LiveServer& destination) {

@@ -27,7 +27,7 @@ class RpcMaster final : public Master {
   void CreateTable(const TableDescription& table, std::span<const std::string> split_keys) override;
   void DisableTable(const std::string& table) override;
   void DeleteTable(const std::string& table) override;
-  void ChangeAttributes(const std::string& table, const AttributeChanges& changes) override;
+  void ChangeAttributes(const std::string& table, const AttributeEdit& edit) override;
   void Flush(const std::string& table) override;
   void MoveRegion(const Region& region, const LiveServer& destination) override;
 
@@ -40,8 +40,6 @@ class RpcMaster final : public Master {
                Stage stage = Stage::kStarting);
   template <class ProcedureRequest>
   void RunProcedure(std::string_view method, ProcedureRequest request, const std::string& table);
-  template <class IsDone>
-  void PollUntil(IsDone is_done);
 
   wire::TableSchema FetchSchema(const std::string& table);
 

@@ -8,6 +8,12 @@
 
 namespace hbase_fdw::rpc {
 
+CallPointer<std::monostate> RpcTransport::StartPing(const Address& server) {
+  return Then(pool_.Start(kRegistryService, {server, ""},
+                          {"GetClusterId", wire::Empty(), options().connect_timeout}),
+              [](const Reply&) { return std::monostate(); });
+}
+
 std::vector<Region> RpcTransport::ListRegions(const std::string& table) {
   // The address is kept only if it serves.
   const std::optional<Address> known = std::exchange(meta_server_, std::nullopt);

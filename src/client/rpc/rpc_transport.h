@@ -23,6 +23,7 @@ class RpcTransport final : public Transport {
   [[nodiscard]] Duration TimeWaited() const override { return pool_.TimeWaited(); }
   void Wait(Duration limit) override { pool_.Wait(limit); }
 
+  CallPointer<std::monostate> StartPing(const Address& server) override;
   std::vector<Region> ListRegions(const std::string& table) override;
   CallPointer<std::string> StartEndpointCall(const Region& region, std::string request) override;
   CallPointer<RowPage> StartScan(const Region& region, ScanOptions options) override;

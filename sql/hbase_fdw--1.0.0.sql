@@ -1,0 +1,61 @@
+\echo Use "CREATE EXTENSION hbase_fdw" to load this file. \quit
+
+CREATE FUNCTION hbase_fdw_handler() RETURNS fdw_handler
+AS 'MODULE_PATHNAME' LANGUAGE C STRICT;
+
+CREATE FUNCTION hbase_fdw_validator(options text[], catalog oid) RETURNS void
+AS 'MODULE_PATHNAME' LANGUAGE C STRICT;
+
+CREATE FOREIGN DATA WRAPPER hbase_fdw HANDLER hbase_fdw_handler VALIDATOR hbase_fdw_validator;
+
+-- Checks each changed definition as a whole, and keeps what is renamed on its cells. PostgreSQL
+-- lets ALTER VIEW and ALTER INDEX rename the columns of any relation, so those count too.
+CREATE FUNCTION hbase_fdw_after_ddl() RETURNS event_trigger
+AS 'MODULE_PATHNAME' LANGUAGE C;
+
+CREATE EVENT TRIGGER hbase_fdw_after_ddl ON ddl_command_end
+WHEN TAG IN ('CREATE FOREIGN TABLE', 'ALTER FOREIGN TABLE', 'ALTER TABLE', 'ALTER VIEW',
+             'ALTER MATERIALIZED VIEW', 'ALTER INDEX')
+EXECUTE FUNCTION hbase_fdw_after_ddl();
+ALTER EVENT TRIGGER hbase_fdw_after_ddl ENABLE ALWAYS;
+
+CREATE FUNCTION hbase_check(server text)
+RETURNS TABLE (item text, status text, detail text, hint text)
+AS 'MODULE_PATHNAME' LANGUAGE C ROWS 10;
+
+CREATE FUNCTION hbase_tables(server text)
+RETURNS TABLE (table_name text, enabled boolean, families text[], coprocessor_jar text)
+AS 'MODULE_PATHNAME' LANGUAGE C ROWS 100;
+
+CREATE FUNCTION hbase_regions(server text, table_name text)
+RETURNS TABLE (region_name text, start_key bytea, end_key bytea, region_server text)
+AS 'MODULE_PATHNAME' LANGUAGE C ROWS 100;
+
+-- These change HBase. None is STRICT: a NULL argument is an error, not a call that does nothing.
+CREATE FUNCTION hbase_create_table(foreign_table regclass, split_keys bytea[] DEFAULT '{}')
+RETURNS void AS 'MODULE_PATHNAME', 'hbase_create_mapped_table' LANGUAGE C;
+
+CREATE FUNCTION hbase_create_table(
+  server text, table_name text, families text[], split_keys bytea[] DEFAULT '{}')
+RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
+
+CREATE FUNCTION hbase_drop_table(server text, table_name text, if_exists boolean DEFAULT false)
+RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
+
+CREATE FUNCTION hbase_flush(server text, table_name text)
+RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
+
+CREATE FUNCTION hbase_attach_coprocessor(server text, table_name text)
+RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
+
+CREATE FUNCTION hbase_detach_coprocessor(server text, table_name text)
+RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
+
+REVOKE EXECUTE ON FUNCTION
+  hbase_create_table(regclass, bytea[]),
+  hbase_create_table(text, text, text[], bytea[]),
+  hbase_drop_table(text, text, boolean),
+  hbase_flush(text, text),
+  hbase_attach_coprocessor(text, text),
+  hbase_detach_coprocessor(text, text)
+FROM PUBLIC;

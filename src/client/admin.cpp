@@ -1,0 +1,137 @@
+#include "client/admin.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "client/attachment.h"
+#include "client/bytes.h"
+#include "client/jar_proof.h"
+
+namespace hbase_fdw {
+namespace {
+
+// HBase checks neither of these before it starts a procedure, which can then not finish.
+constexpr size_t kMaxDirectoryNameBytes = 255;
+constexpr size_t kRegionNameOverheadBytes = 64;  // a region's name is a row key in hbase:meta
+
+void RefuseSystemTable(const std::string& table) {
+  if (SplitTableName(table).name_space != "hbase") return;
+  throw Error(sqlstate::kInsufficientPrivilege,
+              fmt::format("cannot change HBase system table \"{}\"", table),
+              "The namespace \"hbase\" is HBase's own.", "Name a table in another namespace.");
+}
+
+void SortAndDeduplicate(std::vector<std::string>& values) {
+  std::ranges::sort(values);
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+}
+
+void CheckNewTable(const NewTable& table) {
+  const auto refuse = [&](const std::string& detail, const char* hint) {
+    return Error(sqlstate::kInvalidParameterValue,
+                 fmt::format("cannot create HBase table \"{}\"", Printable(table.name)), detail,
+                 hint);
+  };
+  RefuseSystemTable(table.name);
+  if (SplitTableName(table.name).qualifier.size() > kMaxDirectoryNameBytes) {
+    throw refuse(fmt::format("Its name has more than {} bytes.", kMaxDirectoryNameBytes),
+                 "Choose a shorter name.");
+  }
+  if (table.families.empty()) {
+    throw refuse("An HBase table needs at least one family.",
+                 "Name one in \"families\", or in the foreign table's option \"family\".");
+  }
+  for (const std::string& family : table.families) CheckFamilyName(family);
+  for (const std::string& key : table.split_keys) {
+    if (key.empty()) {
+      throw refuse("A split key is empty.", "Leave it out: the first region starts there anyway.");
+    }
+    if (table.name.size() + key.size() + kRegionNameOverheadBytes > kMaxRowKeyBytes) {
+      throw refuse(
+          fmt::format("A split key of {} bytes is too long for a region's name.", key.size()),
+          "Split at a prefix of that key.");
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<TableSummary> SummarizeTables(Cluster& cluster) {
+  Master& master = cluster.transport().master();
+  std::map<std::string, TableSummary> summaries;
+  for (const std::string& name : master.ListTables()) summaries[name].name = name;
+  for (TableDescription& table : master.DescribeTables()) {
+    summaries[table.name] = {table.name, false, std::move(table.families),
+                             AttachedJar(table.attributes)};
+  }
+  std::vector<TableSummary> tables;
+  for (auto& [name, summary] : summaries) {
+    try {
+      summary.enabled = master.IsEnabled(name);
+      tables.push_back(std::move(summary));
+    } catch (const Error& error) {
+      // It may have been dropped since it was listed.
+      if (error.state() != sqlstate::kUndefinedTable) throw;
+    }
+  }
+  return tables;
+}
+
+void CreateTable(Cluster& cluster, NewTable table) {
+  CheckNewTable(table);
+  SortAndDeduplicate(table.families);
+  SortAndDeduplicate(table.split_keys);
+  cluster.ForgetRegions(table.name);
+  const auto create = [&] {
+    cluster.transport().master().CreateTable(
+        {table.name, table.families,
+         table.jar ? AttributesOfNewTable(*table.jar) : TableAttributes()},
+        table.split_keys);
+  };
+  if (table.jar) {
+    WithProvenJar(cluster, *table.jar, table.name, create);
+  } else {
+    create();
+  }
+}
+
+void DropTable(Cluster& cluster, const std::string& table) {
+  RefuseSystemTable(table);
+  Master& master = cluster.transport().master();
+  cluster.ForgetRegions(table);
+  if (master.IsEnabled(table)) master.DisableTable(table);
+  master.DeleteTable(table);
+}
+
+void FlushTable(Cluster& cluster, const std::string& table) {
+  // The master would report success for a missing or disabled table.
+  cluster.CurrentRegions(table);
+  cluster.transport().master().Flush(table);
+}
+
+bool AttachCoprocessor(Cluster& cluster, const std::string& table, const std::string& jar,
+                       const std::function<void()>& before_reopening) {
+  RefuseSystemTable(table);
+  Master& master = cluster.transport().master();
+  if (ChangesToAttach(master.DescribeTable(table).attributes, jar).empty()) return false;
+  WithProvenJar(cluster, jar, table, [&] {
+    before_reopening();
+    master.ChangeAttributes(
+        table, [&](const TableAttributes& attributes) { return ChangesToAttach(attributes, jar); });
+  });
+  return true;
+}
+
+bool DetachCoprocessor(Cluster& cluster, const std::string& table,
+                       const std::function<void()>& before_reopening) {
+  Master& master = cluster.transport().master();
+  if (!AttachedJar(master.DescribeTable(table).attributes)) return false;
+  before_reopening();
+  master.ChangeAttributes(table, ChangesToDetach);
+  return true;
+}
+
+}  // namespace hbase_fdw

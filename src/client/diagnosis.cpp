@@ -1,0 +1,163 @@
+#include "client/diagnosis.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <deque>
+#include <utility>
+
+#include "client/attachment.h"
+#include "client/cluster.h"
+#include "client/endpoint.h"
+
+namespace hbase_fdw {
+namespace {
+
+using Status = Finding::Status;
+
+constexpr std::pair kOldestVersion(2, 5);
+constexpr size_t kPingsInFlight = 64;
+
+ClusterOptions Impatient(ClusterOptions options) {
+  options.call_timeout = std::min(options.call_timeout, options.connect_timeout);
+  options.retry_timeout = std::min(options.retry_timeout, options.connect_timeout);
+  return options;
+}
+
+class Examination {
+ public:
+  Examination(const Setup& setup, HostProcess& host)
+      : setup_(setup), cluster_(Impatient(setup.options), host) {}
+
+  std::vector<Finding> Run() && {
+    const bool is_reachable =
+        CheckServers("host", setup_.options.hosts,
+                     "Correct the server option \"hosts\", or start that server. The RPC port is "
+                     "usually 16020 for a region server, and 16000 for a master.");
+    if (is_reachable) Attempt("master", [&] { CheckCluster(); });
+    findings_.push_back(
+        {"identity", Status::kOk,
+         fmt::format("Calls are made as HBase user \"{}\", by simple authentication.",
+                     setup_.options.user)});
+    Attempt("coprocessor jar", [&] { CheckJar(); });
+    for (const std::string& table : setup_.tables) {
+      if (is_reachable) Attempt("table " + table, [&] { CheckTable(table); });
+    }
+    return std::move(findings_);
+  }
+
+ private:
+  void Attempt(const std::string& item, const auto& check) {
+    try {
+      check();
+    } catch (const Error& error) {
+      const char* separator = error.detail().empty() ? "" : ": ";
+      findings_.push_back({item, Status::kError,
+                           fmt::format("{}{}{}", error.what(), separator, error.detail()),
+                           error.hint()});
+    }
+  }
+
+  // True if any answers.
+  bool CheckServers(std::string_view role, const std::vector<Address>& servers, const char* hint) {
+    Transport& transport = cluster_.transport();
+    std::deque<CallPointer<std::monostate>> pings;
+    auto unasked = servers.begin();
+    bool any_answered = false;
+    for (const Address& server : servers) {
+      while (unasked != servers.end() && pings.size() < kPingsInFlight) {
+        pings.push_back(transport.StartPing(*unasked++));
+      }
+      const std::string item = fmt::format("{} {}", role, server.ToString());
+      try {
+        transport.Await(*pings.front());
+        findings_.push_back({item, Status::kOk, "It answers."});
+        any_answered = true;
+      } catch (const CallError& failure) {
+        findings_.push_back({item, Status::kError, failure.detail(), hint});
+      }
+      pings.pop_front();
+    }
+    return any_answered;
+  }
+
+  void CheckCluster() {
+    const ClusterStatus status = cluster_.transport().master().Status();
+    findings_.push_back({"master", Status::kOk, status.master.ToString() + " is active."});
+
+    Finding version{"version", Status::kOk, fmt::format("HBase {}.", status.version)};
+    if (MajorAndMinor(status.version) < kOldestVersion) {
+      version.status = Status::kWarning;
+      version.hint = fmt::format("hbase_fdw is made for HBase {}.{} and later.",
+                                 kOldestVersion.first, kOldestVersion.second);
+    }
+    findings_.push_back(std::move(version));
+
+    std::vector<Address> servers;
+    servers.reserve(status.region_servers.size());
+    for (const LiveServer& server : status.region_servers) servers.push_back(server.address);
+    CheckServers("region server", servers,
+                 "This machine must reach every region server under this name and port.");
+    if (servers.empty()) {
+      findings_.push_back({"region servers", Status::kError, "None is alive.", "Start them."});
+    }
+  }
+
+  static std::pair<int, int> MajorAndMinor(std::string_view version) {
+    std::pair<int, int> numbers;
+    const char* end = version.data() + version.size();
+    const char* dot = std::from_chars(version.data(), end, numbers.first).ptr;
+    if (dot != end) std::from_chars(dot + 1, end, numbers.second);
+    return numbers;
+  }
+
+  [[nodiscard]] std::string HowToAttach(std::string_view table) const {
+    const std::string command = ShellCommandToAttach(
+        table, setup_.coprocessor_jar.value_or("hdfs:///DIRECTORY/hbase_fdw-coprocessor.jar"));
+    return fmt::format(
+        "{} hbase_attach_coprocessor(), which first proves that the jar loads. Or an operator who "
+        "has made sure of that can run in the HBase shell: {}",
+        setup_.coprocessor_jar ? "Call"
+                               : "Copy the jar to where the region servers can read it, set the "
+                                 "server option \"coprocessor_jar\", and call",
+        command);
+  }
+
+  void CheckJar() {
+    const std::optional<std::string>& jar = setup_.coprocessor_jar;
+    findings_.push_back(
+        {"coprocessor jar", jar ? Status::kOk : Status::kWarning,
+         fmt::format(
+             "The extension installs it as {}. The server option \"coprocessor_jar\" is {}.",
+             setup_.installed_jar, jar.value_or("not set")),
+         HowToAttach("TABLE")});
+  }
+
+  void CheckTable(const std::string& table) {
+    const EndpointCoverage coverage = ProbeEndpoint(cluster_, NormalizeTableName(table));
+    Finding finding{"table " + table, Status::kOk,
+                    fmt::format("The coprocessor answers in {} of {} regions.",
+                                coverage.regions_with_endpoint, coverage.regions)};
+    if (!coverage.jar_version.empty())
+      finding.detail += " Its version is " + coverage.jar_version + ".";
+    if (!coverage.problem.empty()) finding.detail += " It says: " + coverage.problem;
+    if (coverage.regions_with_endpoint < coverage.regions) {
+      finding.status = Status::kWarning;
+      finding.hint = HowToAttach(table);
+    }
+    findings_.push_back(std::move(finding));
+  }
+
+  const Setup& setup_;
+  Cluster cluster_;
+  std::vector<Finding> findings_;
+};
+
+}  // namespace
+
+std::vector<Finding> Diagnose(const Setup& setup, HostProcess& host) {
+  return Examination(setup, host).Run();
+}
+
+}  // namespace hbase_fdw

@@ -1,0 +1,172 @@
+#include "client/jar_proof.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <chrono>
+#include <cstdint>
+#include <random>
+#include <set>
+#include <vector>
+
+#include "client/admin.h"
+#include "client/attachment.h"
+#include "client/bytes.h"
+#include "client/endpoint.h"
+
+namespace hbase_fdw {
+namespace {
+
+// A region reads its settings from its table's descriptor before the server's configuration.
+constexpr const char* kAbortOnError = "hbase.coprocessor.abortonerror";
+constexpr const char* kScratchSince = "hbase_fdw.scratch_since";
+constexpr std::chrono::seconds kScratchLifetime = std::chrono::minutes(10);
+constexpr size_t kMaxWitnesses = 8;
+
+using Servers = std::vector<LiveServer>;
+
+int64_t SecondsSinceEpoch() {
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::seconds>(now).count();
+}
+
+// What it fails to drop is harmless, and a later proof tries again.
+void TryToDrop(Cluster& cluster, const std::string& scratch) {
+  try {
+    DropTable(cluster, scratch);
+  } catch (const Error&) {
+    return;
+  }
+}
+
+// A cancelled statement can wait for nothing more, so it leaves its scratch table behind.
+void DropAbandonedScratchTables(Cluster& cluster, const std::vector<TableDescription>& tables) {
+  for (const TableDescription& table : tables) {
+    const auto mark = table.attributes.find(kScratchSince);
+    if (mark == table.attributes.end()) continue;
+    int64_t since = SecondsSinceEpoch();
+    std::from_chars(mark->second.data(), mark->second.data() + mark->second.size(), since);
+    if (since < SecondsSinceEpoch() - kScratchLifetime.count()) TryToDrop(cluster, table.name);
+  }
+}
+
+std::vector<std::string> ServersOutside(const Servers& servers, const std::set<Address>& proven) {
+  std::vector<std::string> names;
+  for (const LiveServer& server : servers) {
+    if (!proven.contains(server.address)) names.push_back(server.address.ToString());
+  }
+  return names;
+}
+
+// While any of its regions uses a jar, a server takes the classes it already has for that path and
+// does not read the file. So running regions are a proof, and one that cannot go stale.
+bool IsRunningEverywhere(Cluster& cluster, const std::string& jar, const Servers& servers,
+                         const std::vector<TableDescription>& tables) {
+  std::set<Address> proven;
+  size_t witnesses = 0;
+  for (const TableDescription& table : tables) {
+    if (AttachedJar(table.attributes) != jar || table.attributes.contains(kAbortOnError)) continue;
+    if (++witnesses > kMaxWitnesses) break;
+    try {
+      // Once: a table whose regions are in transition is no witness.
+      const RegionMap map(table.name, cluster.transport().ListRegions(table.name));
+      proven.merge(ProbeRegions(cluster.transport(), map).servers_with_endpoint);
+    } catch (const Error&) {
+      continue;
+    }
+    if (ServersOutside(servers, proven).empty()) return true;
+  }
+  return false;
+}
+
+void CreateScratchTable(Master& master, const std::string& name, const std::string& jar,
+                        size_t regions) {
+  TableDescription table{name, {"d"}, AttributesOfNewTable(jar)};
+  table.attributes[kAbortOnError] = "false";
+  table.attributes[kScratchSince] = std::to_string(SecondsSinceEpoch());
+  // Empty lists, so that a copy which the servers load for all tables cannot answer for the jar.
+  table.attributes["hbase.coprocessor.region.classes"] = ",";
+  table.attributes["hbase.coprocessor.user.region.classes"] = ",";
+  std::vector<std::string> split_keys;
+  for (size_t i = 1; i < regions; ++i) split_keys.push_back(fmt::format("{:08}", i));
+  master.CreateTable(table, split_keys);
+}
+
+// The master usually deals a new table's regions out evenly, but does not promise to.
+void PutRegionOnEachServer(Cluster& cluster, const std::string& table, const Servers& servers) {
+  const std::shared_ptr<const RegionMap> map = cluster.CurrentRegions(table);
+  std::set<Address> occupied;
+  std::vector<const Region*> spare;
+  for (const Region& region : map->regions()) {
+    if (!region.server || !occupied.insert(*region.server).second) spare.push_back(&region);
+  }
+  for (const LiveServer& server : servers) {
+    if (occupied.contains(server.address) || spare.empty()) continue;
+    cluster.transport().master().MoveRegion(*spare.back(), server);
+    spare.pop_back();
+  }
+}
+
+Error Unproven(SqlState state, const std::string& jar, const std::string& detail,
+               const std::string& hint) {
+  return {
+      state,
+      fmt::format("could not load coprocessor jar \"{}\" on the region servers", Printable(jar)),
+      detail + " No table was changed.", hint};
+}
+
+void Prove(Cluster& cluster, const std::string& scratch, const std::string& jar,
+           const Servers& servers) {
+  const char* const jar_hint =
+      "Put the jar of this version of hbase_fdw where the master and every region server can read "
+      "it, under a new name, and set the server option \"coprocessor_jar\". hbase_check() shows "
+      "where the jar is installed.";
+  EndpointCoverage coverage;
+  try {
+    CreateScratchTable(cluster.transport().master(), scratch, jar, servers.size());
+    PutRegionOnEachServer(cluster, scratch, servers);
+    coverage = ProbeEndpoint(cluster, scratch);
+  } catch (const Error& error) {
+    const bool is_about_jar = error.state() == sqlstate::kFdwError;
+    throw Unproven(
+        is_about_jar ? sqlstate::kObjectNotInPrerequisiteState : error.state(), jar,
+        fmt::format("Trying it on a scratch table failed: {}. {}", error.what(), error.detail()),
+        is_about_jar ? jar_hint : error.hint());
+  }
+  const auto unproven = ServersOutside(servers, coverage.servers_with_endpoint);
+  if (unproven.empty() && coverage.regions_with_endpoint == coverage.regions) return;
+  throw Unproven(
+      sqlstate::kObjectNotInPrerequisiteState, jar,
+      fmt::format("On a scratch table it did not answer from {}. {}.", fmt::join(unproven, ", "),
+                  coverage.problem.empty() ? "The log there says why" : coverage.problem),
+      jar_hint);
+}
+
+}  // namespace
+
+void WithProvenJar(Cluster& cluster, const std::string& jar, const std::string& table,
+                   const std::function<void()>& change) {
+  Master& master = cluster.transport().master();
+  const Servers servers = master.Status().region_servers;
+  const std::vector<TableDescription> tables = master.DescribeTables();
+  DropAbandonedScratchTables(cluster, tables);
+  if (IsRunningEverywhere(cluster, jar, servers, tables)) {
+    change();
+    return;
+  }
+
+  const std::string scratch =
+      JoinTableName({SplitTableName(table).name_space,
+                     fmt::format("hbase_fdw_scratch_{:08x}", std::random_device()())});
+  try {
+    Prove(cluster, scratch, jar, servers);
+    // While the scratch regions are open, the servers keep the classes that were just tried.
+    change();
+  } catch (const Error&) {
+    TryToDrop(cluster, scratch);
+    throw;
+  }
+  TryToDrop(cluster, scratch);
+}
+
+}  // namespace hbase_fdw

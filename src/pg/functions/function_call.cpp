@@ -1,0 +1,112 @@
+#include "pg/functions/function_call.h"
+
+#include <fmt/format.h>
+
+#include "client/bytes.h"
+#include "pg/datum.h"
+
+extern "C" {
+#include <funcapi.h>
+#include <mb/pg_wchar.h>
+#include <tcop/utility.h>
+#include <utils/array.h>
+#include <utils/tuplestore.h>
+}
+
+namespace hbase_fdw {
+namespace {
+
+std::string BytesOf(Datum datum) {
+  const varlena* value = CallPostgres([&]() noexcept { return PG_DETOAST_DATUM_PACKED(datum); });
+  return {VARDATA_ANY(value), VARSIZE_ANY_EXHDR(value)};
+}
+
+Datum TextDatum(const std::string& text) {
+  const bool is_valid = CallPostgres(
+      [&]() noexcept { return pg_verifymbstr(text.data(), static_cast<int>(text.size()), true); });
+  return BytesToDatum(is_valid ? text : Printable(text, text.size()));
+}
+
+}  // namespace
+
+std::string FunctionCall::Name() const {
+  return fmt::format("{}()",
+                     CallPostgres([&]() noexcept { return get_func_name(info_->flinfo->fn_oid); }));
+}
+
+void FunctionCall::RefuseNull(int index, const char* what) const {
+  throw Error(sqlstate::kNullValueNotAllowed,
+              fmt::format("argument {} of {} must not {} null", index + 1, Name(), what));
+}
+
+Datum FunctionCall::Argument(int index) const {
+  if (info_->args[index].isnull) RefuseNull(index, "be");
+  return info_->args[index].value;
+}
+
+std::string FunctionCall::Bytes(int index) const { return BytesOf(Argument(index)); }
+
+std::vector<std::string> FunctionCall::BytesArray(int index) const {
+  const Datum argument = Argument(index);
+  Datum* elements = nullptr;
+  bool* nulls = nullptr;
+  int count = 0;
+  CallPostgres([&]() noexcept {
+    ArrayType* array = DatumGetArrayTypeP(argument);
+    deconstruct_array(array, ARR_ELEMTYPE(array), -1, false, TYPALIGN_INT, &elements, &nulls,
+                      &count);
+  });
+  std::vector<std::string> values;
+  for (int i = 0; i < count; ++i) {
+    if (nulls[i]) RefuseNull(index, "contain");
+    values.push_back(BytesOf(elements[i]));
+  }
+  return values;
+}
+
+void FunctionCall::RefuseIfReadOnly() const {
+  const std::string name = Name();
+  CallPostgres([&]() noexcept { PreventCommandIfReadOnly(name.c_str()); });
+}
+
+void FunctionCall::StartRows() {
+  CallPostgres([&]() noexcept { InitMaterializedSRF(info_, 0); });
+}
+
+void FunctionCall::AddRow(std::initializer_list<Field> fields) {
+  std::vector<Datum> values;
+  const auto nulls = std::make_unique<bool[]>(fields.size());
+  for (const Field& field : fields) {
+    nulls[values.size()] = !field;
+    values.push_back(field.value_or(0));
+  }
+  const auto* result = As<ReturnSetInfo>(info_->resultinfo);
+  CallPostgres([&]() noexcept {
+    tuplestore_putvalues(result->setResult, result->setDesc, values.data(), nulls.get());
+  });
+}
+
+std::shared_ptr<Cluster> ClusterOfCurrentUser(const Server& server) {
+  return ClusterFor(server.id, GetUserId());
+}
+
+Field TextField(const std::optional<std::string>& text) {
+  if (!text) return std::nullopt;
+  return TextDatum(*text);
+}
+
+Field TextArrayField(const std::optional<std::vector<std::string>>& texts) {
+  if (!texts) return std::nullopt;
+  std::vector<Datum> elements;
+  for (const std::string& text : *texts) elements.push_back(TextDatum(text));
+  return CallPostgres([&]() noexcept {
+    return PointerGetDatum(construct_array(elements.data(), static_cast<int>(elements.size()),
+                                           TEXTOID, -1, false, TYPALIGN_INT));
+  });
+}
+
+void Notify(const std::string& message) {
+  CallPostgres([&]() noexcept { ereport(NOTICE, errmsg("%s", message.c_str())); });
+}
+
+}  // namespace hbase_fdw

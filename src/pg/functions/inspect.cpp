@@ -1,0 +1,104 @@
+// The SQL functions that only look at HBase.
+#include <array>
+#include <set>
+#include <string>
+
+#include "client/admin.h"
+#include "client/bytes.h"
+#include "client/diagnosis.h"
+#include "pg/backend_process.h"
+#include "pg/datum.h"
+#include "pg/functions/function_call.h"
+#include "pg/options.h"
+
+extern "C" {
+#include <access/genam.h>
+#include <access/htup_details.h>
+#include <access/reloptions.h>
+#include <access/table.h>
+#include <catalog/pg_foreign_table.h>
+}
+
+namespace hbase_fdw {
+namespace {
+
+struct ForeignTableEntry {
+  const char* name;
+  const List* options;
+};
+
+// It takes no lock on the tables, so that it works while one of them is stuck.
+List* ForeignTablesOf(Oid server_id) noexcept {
+  List* entries = NIL;
+  Relation catalog = table_open(ForeignTableRelationId, AccessShareLock);
+  SysScanDesc scan = systable_beginscan(catalog, InvalidOid, false, nullptr, 0, nullptr);
+  while (HeapTuple tuple = systable_getnext(scan)) {
+    const auto* table = As<FormData_pg_foreign_table>(GETSTRUCT(tuple));
+    const char* name = table->ftserver == server_id ? get_rel_name(table->ftrelid) : nullptr;
+    if (name == nullptr) continue;
+    bool is_null = false;
+    const Datum options =
+        heap_getattr(tuple, Anum_pg_foreign_table_ftoptions, RelationGetDescr(catalog), &is_null);
+    entries = lappend(
+        entries, Allocate(ForeignTableEntry{name, is_null ? NIL : untransformRelOptions(options)}));
+  }
+  systable_endscan(scan);
+  table_close(catalog, AccessShareLock);
+  return entries;
+}
+
+std::set<std::string> MappedTables(Oid server_id) {
+  std::set<std::string> tables;
+  const List* entries = CallPostgres([&]() noexcept { return ForeignTablesOf(server_id); });
+  for (const ForeignTableEntry* entry : Items<ForeignTableEntry>(entries)) {
+    tables.emplace(Options(entry->options).Text("table_name").value_or(entry->name));
+  }
+  return tables;
+}
+
+std::string InstalledJar() {
+  std::array<char, MAXPGPATH> directory{};
+  get_share_path(my_exec_path, directory.data());
+  return std::string(directory.data()) + "/extension/hbase_fdw-coprocessor.jar";
+}
+
+const char* NameOf(Finding::Status status) {
+  if (status == Finding::Status::kOk) return "ok";
+  return status == Finding::Status::kWarning ? "warning" : "error";
+}
+
+}  // namespace
+
+HBASE_FDW_FUNCTION(hbase_check) {
+  const Server server = call.server();
+  const Setup setup{ClusterOfCurrentUser(server)->options(), server.coprocessor_jar, InstalledJar(),
+                    MappedTables(server.id)};
+  call.StartRows();
+  for (const Finding& finding : Diagnose(setup, BackendProcess())) {
+    call.AddRow({TextField(finding.item), TextField(NameOf(finding.status)),
+                 TextField(finding.detail),
+                 finding.hint.empty() ? Field() : TextField(finding.hint)});
+  }
+}
+
+HBASE_FDW_FUNCTION(hbase_tables) {
+  const std::shared_ptr<Cluster> cluster = ClusterOfCurrentUser(call.server());
+  call.StartRows();
+  for (const TableSummary& table : SummarizeTables(*cluster)) {
+    call.AddRow({TextField(table.name), BoolGetDatum(table.enabled), TextArrayField(table.families),
+                 TextField(table.jar)});
+  }
+}
+
+HBASE_FDW_FUNCTION(hbase_regions) {
+  const std::shared_ptr<Cluster> cluster = ClusterOfCurrentUser(call.server());
+  const std::shared_ptr<const RegionMap> map = cluster->CurrentRegions(call.table_name());
+  call.StartRows();
+  for (const Region& region : map->regions()) {
+    call.AddRow({TextField(Printable(region.name, region.name.size())),
+                 BytesToDatum(region.keys.start), BytesToDatum(region.keys.stop),
+                 region.server ? TextField(region.server->ToString()) : Field()});
+  }
+}
+
+}  // namespace hbase_fdw
