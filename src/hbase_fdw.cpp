@@ -1,1 +1,138 @@
-// The module's entry points.
+// The module's entry points, and the callbacks that make it a foreign-data wrapper.
+#include <memory>
+
+#include "executor/analyze.h"
+#include "executor/explain.h"
+#include "executor/inserter.h"
+#include "executor/scan.h"
+#include "pg/ddl_trigger.h"
+#include "pg/guard.h"
+#include "pg/options.h"
+#include "pg/settings.h"
+#include "planner/aggregate_pushdown.h"
+#include "planner/scan_path.h"
+#include "planner/scan_plan.h"
+#include "planner/table_info.h"
+
+extern "C" {
+#include <access/reloptions.h>
+#include <commands/event_trigger.h>
+#include <executor/executor.h>
+#include <foreign/fdwapi.h>
+}
+
+namespace hbase_fdw {
+namespace {
+
+// Null under a plain EXPLAIN.
+Scan* ScanOf(const ForeignScanState* node) { return static_cast<Scan*>(node->fdw_state); }
+
+Inserter* InserterOf(const ResultRelInfo* target) {
+  return static_cast<Inserter*>(target->ri_FdwState);
+}
+
+void BeginForeignScan(ForeignScanState* node, int flags) noexcept {
+  if ((flags & EXEC_FLAG_EXPLAIN_ONLY) != 0) return;
+  node->fdw_state = EnterCpp(
+      [&] { return GiveTo(node->ss.ps.state->es_query_cxt, std::make_unique<Scan>(node)); });
+}
+
+TupleTableSlot* IterateForeignScan(ForeignScanState* node) noexcept {
+  EnterCpp([&] { ScanOf(node)->Next(); });
+  return node->ss.ss_ScanTupleSlot;
+}
+
+void StopForeignScan(ForeignScanState* node) noexcept {
+  if (ScanOf(node) != nullptr) EnterCpp([&] { ScanOf(node)->Stop(); });
+}
+
+void ExplainForeignScan(ForeignScanState* node, ExplainState* output) noexcept {
+  EnterCpp([&] { ExplainScan(node, ScanOf(node), output); });
+}
+
+void BeginForeignInsert(ModifyTableState* statement, ResultRelInfo* target) noexcept {
+  target->ri_FdwState = EnterCpp([&] {
+    return GiveTo(statement->ps.state->es_query_cxt, std::make_unique<Inserter>(statement, target));
+  });
+}
+
+void BeginForeignModify(ModifyTableState* statement, ResultRelInfo* target, List* /*private*/,
+                        int /*subplan*/, int flags) noexcept {
+  if ((flags & EXEC_FLAG_EXPLAIN_ONLY) == 0) BeginForeignInsert(statement, target);
+}
+
+TupleTableSlot* ExecForeignInsert(EState* /*estate*/, ResultRelInfo* target, TupleTableSlot* row,
+                                  TupleTableSlot* /*plan_row*/) noexcept {
+  EnterCpp([&] { InserterOf(target)->Insert(row); });
+  return row;
+}
+
+void EndForeignInsert(EState* /*estate*/, ResultRelInfo* target) noexcept {
+  if (InserterOf(target) != nullptr) EnterCpp([&] { InserterOf(target)->Finish(); });
+}
+
+void ExplainForeignModify(ModifyTableState* /*statement*/, ResultRelInfo* target, List* /*private*/,
+                          int /*subplan*/, ExplainState* output) noexcept {
+  EnterCpp([&] {
+    ExplainTable(LoadTableMapping(RelationGetRelid(target->ri_RelationDesc)).hbase_name, output);
+  });
+}
+
+FdwRoutine* NewRoutine() noexcept {
+  FdwRoutine* routine = makeNode(FdwRoutine);
+  routine->GetForeignRelSize = GetForeignRelSize;
+  routine->GetForeignPaths = GetForeignPaths;
+  routine->GetForeignUpperPaths = GetForeignUpperPaths;
+  routine->GetForeignPlan = GetForeignPlan;
+
+  routine->BeginForeignScan = BeginForeignScan;
+  routine->IterateForeignScan = IterateForeignScan;
+  routine->ReScanForeignScan = StopForeignScan;
+  routine->EndForeignScan = StopForeignScan;
+  routine->ExplainForeignScan = ExplainForeignScan;
+
+  routine->BeginForeignModify = BeginForeignModify;
+  routine->BeginForeignInsert = BeginForeignInsert;
+  routine->ExecForeignInsert = ExecForeignInsert;
+  routine->EndForeignModify = EndForeignInsert;
+  routine->EndForeignInsert = EndForeignInsert;
+  routine->ExplainForeignModify = ExplainForeignModify;
+
+  routine->AnalyzeForeignTable = AnalyzeForeignTable;
+  return routine;
+}
+
+}  // namespace
+}  // namespace hbase_fdw
+
+extern "C" {
+
+PG_MODULE_MAGIC;
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): PostgreSQL looks for this name.
+PGDLLEXPORT void _PG_init() {
+  hbase_fdw::settings::Define();
+  hbase_fdw::Inserter::InstallHook();
+}
+
+PG_FUNCTION_INFO_V1(hbase_fdw_handler);
+PGDLLEXPORT Datum hbase_fdw_handler(FunctionCallInfo /*call*/) {
+  PG_RETURN_POINTER(hbase_fdw::NewRoutine());
+}
+
+PG_FUNCTION_INFO_V1(hbase_fdw_validator);
+PGDLLEXPORT Datum hbase_fdw_validator(PG_FUNCTION_ARGS) {
+  const List* options = untransformRelOptions(PG_GETARG_DATUM(0));
+  hbase_fdw::EnterCpp([&] { hbase_fdw::ValidateOptions(options, PG_GETARG_OID(1)); });
+  PG_RETURN_VOID();
+}
+
+PG_FUNCTION_INFO_V1(hbase_fdw_after_ddl);
+PGDLLEXPORT Datum hbase_fdw_after_ddl(PG_FUNCTION_ARGS) {
+  if (!CALLED_AS_EVENT_TRIGGER(fcinfo)) elog(ERROR, "not called as an event trigger");
+  const Node* statement = hbase_fdw::As<EventTriggerData>(fcinfo->context)->parsetree;
+  hbase_fdw::EnterCpp([&] { hbase_fdw::AfterDdl(statement); });
+  PG_RETURN_VOID();
+}
+
+}  // extern "C"

@@ -1,0 +1,45 @@
+#include "core/range_set.h"
+
+#include <algorithm>
+
+namespace hbase_fdw {
+namespace {
+
+bool StopsFirst(const KeyRange& range, const KeyRange& other) {
+  return !range.stop.empty() && (other.stop.empty() || range.stop < other.stop);
+}
+
+}  // namespace
+
+KeyRange StartingWith(std::string_view prefix) {
+  std::string stop(prefix.substr(0, prefix.find_last_not_of('\xFF') + 1));
+  if (!stop.empty()) stop.back() = static_cast<char>(static_cast<unsigned char>(stop.back()) + 1);
+  return {std::string(prefix), std::move(stop)};
+}
+
+RangeSet Union(std::vector<KeyRange> ranges) {
+  std::erase_if(ranges, [](const KeyRange& range) { return range.IsEmpty(); });
+  std::ranges::sort(ranges, {}, &KeyRange::start);
+  RangeSet merged;
+  for (KeyRange& range : ranges) {
+    if (merged.empty() || !merged.back().Contains(range.start)) {
+      merged.push_back(std::move(range));
+    } else if (StopsFirst(merged.back(), range)) {
+      merged.back().stop = std::move(range.stop);
+    }
+  }
+  return merged;
+}
+
+RangeSet Intersection(const RangeSet& left, const RangeSet& right) {
+  RangeSet common;
+  for (auto a = left.begin(), b = right.begin(); a != left.end() && b != right.end();) {
+    auto& first_to_stop = StopsFirst(*a, *b) ? a : b;
+    KeyRange overlap{std::max(a->start, b->start), first_to_stop->stop};
+    if (!overlap.IsEmpty()) common.push_back(std::move(overlap));
+    ++first_to_stop;
+  }
+  return common;
+}
+
+}  // namespace hbase_fdw

@@ -1,0 +1,26 @@
+// Sets of byte strings, as ascending, disjoint ranges.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/key_range.h"
+
+namespace hbase_fdw {
+
+using RangeSet = std::vector<KeyRange>;
+
+inline RangeSet Everything() { return {KeyRange{}}; }
+
+inline KeyRange Only(std::string_view bytes) { return {std::string(bytes), KeyAfter(bytes)}; }
+
+KeyRange StartingWith(std::string_view prefix);
+
+// Sorts any ranges, drops the empty ones and merges those that overlap. Ranges that only touch
+// stay apart, so that single keys remain single keys.
+RangeSet Union(std::vector<KeyRange> ranges);
+
+RangeSet Intersection(const RangeSet& left, const RangeSet& right);
+
+}  // namespace hbase_fdw

@@ -1,0 +1,102 @@
+#include "core/vector.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "client/error.h"
+
+namespace hbase_fdw {
+namespace {
+
+using plan::Type;
+
+bool IsString(Kind kind) { return IsPlainBytes(kind) || kind == Type::UUID; }
+
+template <class Size>
+void ExpectCount(Size found, size_t count) {
+  if (std::cmp_not_equal(found, count)) RefuseMalformedPage("a column of the wrong length");
+}
+
+void AppendString(plan::Strings& strings, std::string_view bytes) {
+  strings.add_lengths(static_cast<int32_t>(bytes.size()));
+  strings.mutable_data()->append(bytes);
+}
+
+}  // namespace
+
+void RefuseMalformedPage(std::string_view what) {
+  throw Error(sqlstate::kProtocolViolation, "a region sent a malformed page",
+              fmt::format("It has {}.", what),
+              "Attach the coprocessor jar that came with this version of the extension.");
+}
+
+StringsReader::StringsReader(const plan::Strings& strings, size_t count) : strings_(&strings) {
+  ExpectCount(strings.lengths_size(), count);
+  offsets_.reserve(count);
+  size_t offset = 0;
+  for (const int32_t length : strings.lengths()) {
+    offsets_.push_back(offset);
+    offset += std::max(length, 0);
+  }
+  ExpectCount(strings.data().size(), offset);
+}
+
+std::optional<std::string_view> StringsReader::operator[](size_t index) const {
+  const int32_t length = strings_->lengths(static_cast<int>(index));
+  if (length < 0) return std::nullopt;
+  return std::string_view(strings_->data().data() + offsets_[index], length);
+}
+
+VectorReader::VectorReader(const plan::Vector& vector, Kind kind, size_t count)
+    : vector_(&vector), kind_(kind) {
+  if (!vector.nulls().empty()) ExpectCount(vector.nulls().size(), count);
+  if (IsFloat(kind)) {
+    ExpectCount(vector.floats_size(), count);
+  } else if (!IsString(kind)) {
+    ExpectCount(vector.integers_size(), count);
+  }
+  if (kind == Type::NUMERIC) ExpectCount(vector.scales_size(), count);
+  if (IsString(kind) || vector.strings().lengths_size() != 0) {
+    strings_ = StringsReader(vector.strings(), count);
+  }
+}
+
+std::optional<Value> VectorReader::operator[](size_t index) const {
+  if (!vector_->nulls().empty() && vector_->nulls()[index] != 0) return std::nullopt;
+  const int at = static_cast<int>(index);
+  if (IsFloat(kind_)) return vector_->floats(at);
+  if (IsString(kind_)) return strings_[index].value_or("");
+  if (kind_ != Type::NUMERIC) return vector_->integers(at);
+
+  const auto scale = static_cast<int32_t>(
+      std::min<uint32_t>(vector_->scales(at), std::numeric_limits<int32_t>::max()));
+  const std::string_view wide =
+      vector_->strings().lengths_size() == 0 ? "" : strings_[index].value_or("");
+  return wide.empty() ? Decimal::FromUnscaled(vector_->integers(at), scale)
+                      : Decimal::FromUnscaled(wide, scale);
+}
+
+void AppendValue(plan::Vector& vector, Kind kind, const std::optional<Value>& value) {
+  vector.mutable_nulls()->push_back(value ? 0 : 1);
+  if (IsFloat(kind)) {
+    vector.add_floats(value ? std::get<double>(*value) : 0);
+  } else if (IsString(kind)) {
+    AppendString(*vector.mutable_strings(), value ? std::get<std::string_view>(*value) : "");
+  } else if (kind != Type::NUMERIC) {
+    vector.add_integers(value ? std::get<int64_t>(*value) : 0);
+  } else {
+    const Decimal decimal = value ? std::get<Decimal>(*value) : Decimal{};
+    const std::string unscaled = decimal.Unscaled();
+    uint64_t narrow = decimal.negative ? ~uint64_t{0} : 0;
+    for (const char byte : unscaled) narrow = narrow << 8U | static_cast<uint8_t>(byte);
+    const bool is_wide = unscaled.size() > sizeof(narrow);
+    vector.add_integers(is_wide ? 0 : static_cast<int64_t>(narrow));
+    vector.add_scales(decimal.scale);
+    AppendString(*vector.mutable_strings(), is_wide ? unscaled : "");
+  }
+}
+
+}  // namespace hbase_fdw

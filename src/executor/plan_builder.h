@@ -1,0 +1,51 @@
+// Builds the Plan that regions are sent, with the constants and time zone of this moment.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "executor/constants.h"
+#include "executor/row_decoder.h"
+#include "planner/remote_aggregate.h"
+#include "planner/scan_spec.h"
+
+namespace hbase_fdw {
+
+// A ScanSpec's expressions, translated.
+struct RemoteWork {
+  List* conditions;    // RemoteExpressions
+  List* group_keys;    // likewise
+  List* sort_keys;     // likewise
+  List* accumulators;  // a RemoteAggregate for each of `aggregates`
+  List* aggregates;    // the spec's Aggrefs, without those that share another's state
+  List* state_of;      // for each of the spec's Aggrefs, its position in those two
+
+  static RemoteWork Of(const ScanSpec& spec, Oid relation_id) noexcept;
+};
+
+class PlanBuilder {
+ public:
+  PlanBuilder(const ScanSpec& spec, const RemoteWork& work, RowDecoder& decoder,
+              ExprContext* context);
+
+  plan::Plan Build();
+
+  // The LIMIT plus the OFFSET, if both are known.
+  std::optional<uint64_t> RowsWanted();
+
+ private:
+  void EvaluateFixedConstants(const RemoteExpression* expression);
+  void Describe(const RemoteExpression& expression, plan::Expression& message);
+  bool DescribeConstant(const RemoteExpression& expression, plan::Vector& values);
+  void DescribeAggregate(plan::Aggregate& message);
+  void DescribeTopN(uint32_t limit, plan::TopN& message);
+
+  const ScanSpec& spec_;
+  const RemoteWork& work_;
+  RowDecoder& decoder_;
+  Constants constants_;
+  bool uses_session_zone_ = false;
+};
+
+}  // namespace hbase_fdw

@@ -1,0 +1,36 @@
+// What scans, writes and ANALYZE share in reaching a table.
+#pragma once
+
+#include <string>
+
+#include "core/read_request.h"
+#include "pg/table_mapping.h"
+
+extern "C" {
+#include <nodes/execnodes.h>
+}
+
+namespace hbase_fdw {
+
+// The role whose user mapping applies: a view's owner, or else the current user.
+Oid UserFor(const EState* estate, Index range_index);
+
+// A read of the keys that the plan's conditions allow, under the session's settings.
+ReadRequest NewReadRequest(const TableMapping& table, plan::Plan plan, bool pushdown);
+
+// Marks an HBase table as being read by this backend, for as long as it lives.
+class ReadMark {
+ public:
+  explicit ReadMark(std::string hbase_name);
+  ReadMark(const ReadMark&) = delete;
+  ReadMark& operator=(const ReadMark&) = delete;
+  ~ReadMark();
+
+  // Two servers may lead to one cluster, so only the name counts.
+  static bool ExistsFor(const std::string& hbase_name);
+
+ private:
+  std::string hbase_name_;
+};
+
+}  // namespace hbase_fdw

@@ -1,0 +1,136 @@
+#include "pg/ddl_trigger.h"
+
+#include <string>
+
+#include "client/bytes.h"
+#include "client/names.h"
+#include "core/row_key_template.h"
+#include "pg/guard.h"
+#include "pg/options.h"
+#include "pg/server.h"
+#include "pg/table_mapping.h"
+
+extern "C" {
+#include <catalog/namespace.h>
+#include <catalog/pg_inherits.h>
+#include <executor/spi.h>
+#include <foreign/foreign.h>
+#include <utils/guc.h>
+}
+
+namespace hbase_fdw {
+namespace {
+
+// Ours among a relation and those that inherit from it.
+List* HBaseTablesUnder(const RangeVar* name, bool with_children) noexcept {
+  const Oid root = RangeVarGetRelid(name, NoLock, true);
+  if (!OidIsValid(root)) return NIL;
+  List* found = NIL;
+  const List* all =
+      with_children ? find_all_inheritors(root, NoLock, nullptr) : list_make1_oid(root);
+  for (int i = 0; i < list_length(all); ++i) {
+    const Oid table = list_nth_oid(all, i);
+    if (get_rel_relkind(table) == RELKIND_FOREIGN_TABLE &&
+        IsHBaseServer(GetForeignTable(table)->serverid)) {
+      found = lappend_oid(found, table);
+    }
+  }
+  return found;
+}
+
+// `change` is ADD or SET, and the option's name. Without a column it is the table's option.
+void AlterOption(Oid table, const char* column, const char* change, const std::string& value) {
+  CallPostgres([&]() noexcept {
+    const char* command =
+        psprintf("ALTER FOREIGN TABLE ONLY %s %s OPTIONS (%s %s)",
+                 quote_qualified_identifier(get_namespace_name(get_rel_namespace(table)),
+                                            get_rel_name(table)),
+                 column ? psprintf("ALTER COLUMN %s", quote_identifier(column)) : "", change,
+                 quote_literal_cstr(value.c_str()));
+    SPI_connect();
+    SPI_execute(command, false, 0);
+    SPI_finish();
+  });
+}
+
+Options TableOptions(Oid table) {
+  return Options(CallPostgres([&]() noexcept { return GetForeignTable(table)->options; }));
+}
+
+void PinTableName(Oid table, const std::string& old_name) {
+  if (TableOptions(table).Text("table_name")) return;
+  try {
+    NormalizeTableName(old_name);
+  } catch (const Error&) {
+    return;  // A name that HBase refuses never led to any cells.
+  }
+  AlterOption(table, nullptr, "ADD table_name", old_name);
+}
+
+// Returns whether the column is part of the key.
+bool RenameInRowKey(Oid table, const RenameStmt& rename, AttrNumber column) {
+  const auto text = TableOptions(table).Text("row_key");
+  if (!text) return column == 1;
+  std::vector<TemplatePiece> pieces = ParseRowKeyTemplate(*text);
+  for (TemplatePiece& piece : pieces) {
+    if (!piece.is_column) continue;
+    const bool is_another_column = CallPostgres([&]() noexcept {
+      const AttrNumber exact = get_attnum(table, piece.text.c_str());
+      return exact != InvalidAttrNumber && exact != column;
+    });
+    if (is_another_column ||
+        (piece.text != rename.subname && FoldedName(piece.text) != rename.subname)) {
+      continue;
+    }
+    piece.text = rename.newname;
+    AlterOption(table, nullptr, "SET row_key", FormatRowKeyTemplate(pieces));
+    return true;
+  }
+  return false;
+}
+
+void PinColumnName(Oid table, const RenameStmt& rename) {
+  const AttrNumber column =
+      CallPostgres([&]() noexcept { return get_attnum(table, rename.newname); });
+  const Options options(
+      CallPostgres([&]() noexcept { return GetForeignColumnOptions(table, column); }));
+  if (RenameInRowKey(table, rename, column) || options.Qualifier()) return;
+  AlterOption(table, rename.newname, "ADD qualifier", Printable(rename.subname));
+}
+
+template <class F>
+void ForEachTable(const RangeVar* name, bool with_children, F action) {
+  const List* tables =
+      CallPostgres([&]() noexcept { return HBaseTablesUnder(name, with_children); });
+  for (int i = 0; i < list_length(tables); ++i) action(list_nth_oid(tables, i));
+}
+
+void AfterRename(const RenameStmt& rename) {
+  if (rename.relation == nullptr) return;
+  if (rename.renameType == OBJECT_COLUMN) {
+    ForEachTable(rename.relation, true, [&](Oid table) { PinColumnName(table, rename); });
+  } else if (rename.subname == nullptr) {
+    RangeVar renamed = *rename.relation;
+    renamed.relname = rename.newname;
+    ForEachTable(&renamed, false,
+                 [&](Oid table) { PinTableName(table, rename.relation->relname); });
+  }
+}
+
+}  // namespace
+
+void AfterDdl(const Node* statement) {
+  if (IsA(statement, RenameStmt)) {
+    AfterRename(*As<RenameStmt>(statement));
+    return;
+  }
+  // A dump turns this setting off, and gives a column its options only after the table is made.
+  if (!check_function_bodies) return;
+  if (IsA(statement, CreateForeignTableStmt)) {
+    ForEachTable(As<CreateStmt>(statement)->relation, false, CheckTableDefinition);
+  } else if (IsA(statement, AlterTableStmt)) {
+    ForEachTable(As<AlterTableStmt>(statement)->relation, true, CheckTableDefinition);
+  }
+}
+
+}  // namespace hbase_fdw

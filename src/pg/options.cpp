@@ -1,0 +1,187 @@
+#include "pg/options.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <vector>
+
+#include "client/address.h"
+#include "client/names.h"
+#include "core/escapes.h"
+#include "core/row_key_template.h"
+#include "pg/guard.h"
+
+extern "C" {
+#include <catalog/pg_attribute_d.h>
+#include <catalog/pg_foreign_server_d.h>
+#include <catalog/pg_foreign_table_d.h>
+#include <catalog/pg_user_mapping_d.h>
+#include <utils/guc.h>
+}
+
+namespace hbase_fdw {
+namespace {
+
+[[noreturn]] void Refuse(std::string_view name, std::string_view value, const std::string& hint) {
+  throw Error(sqlstate::kFdwInvalidAttributeValue,
+              fmt::format(R"(invalid value for option "{}": "{}")", name, value), "", hint);
+}
+
+std::optional<int> ParseInteger(const std::string& text, int unit) {
+  int value = 0;
+  const bool parsed =
+      CallPostgres([&]() noexcept { return parse_int(text.c_str(), &value, unit, nullptr); });
+  return parsed ? std::optional(value) : std::nullopt;
+}
+
+enum Place : unsigned { kServer = 1U, kUserMapping = 2U, kTable = 4U, kColumn = 8U };
+
+struct KnownOption {
+  std::string_view name;
+  unsigned places;
+  void (*check)(const Options& options, std::string_view name);
+  const char* why_superuser = nullptr;
+};
+
+template <auto kGetter>
+void Read(const Options& options, std::string_view name) {
+  if constexpr (std::is_invocable_v<decltype(kGetter), Options>) {
+    static_cast<void>((options.*kGetter)());
+  } else {
+    static_cast<void>((options.*kGetter)(name));
+  }
+}
+
+template <auto kParser>
+void Parse(const Options& options, std::string_view name) {
+  kParser(options.Text(name).value_or(""));
+}
+
+constexpr auto kKnownOptions = std::to_array<KnownOption>({
+    {"hosts", kServer, Parse<ParseHosts>},
+    {"coprocessor_jar", kServer, Read<&Options::Name>, "It runs code in the region servers."},
+    {"connect_timeout", kServer, Read<&Options::Duration>},
+    {"call_timeout", kServer, Read<&Options::Duration>},
+    {"retry_timeout", kServer, Read<&Options::Duration>},
+    {"user", kUserMapping, Read<&Options::Name>, "HBase takes the name on trust."},
+    {"table_name", kTable, Parse<NormalizeTableName>},
+    {"row_key", kTable, Parse<ParseRowKeyTemplate>},
+    {"family", kTable | kColumn, Read<&Options::Family>},
+    {"qualifier", kColumn, Read<&Options::Qualifier>},
+    {"encoding", kTable | kColumn, Read<&Options::Encoding>},
+    {"batch_size", kServer | kTable, Read<&Options::Count>},
+    {"fetch_size", kServer | kTable, Read<&Options::Count>},
+    {"sample_rows", kServer | kTable, Read<&Options::Count>},
+});
+
+unsigned PlaceOf(Oid catalog) {
+  switch (catalog) {
+    case ForeignServerRelationId:
+      return kServer;
+    case UserMappingRelationId:
+      return kUserMapping;
+    case ForeignTableRelationId:
+      return kTable;
+    case AttributeRelationId:
+      return kColumn;
+    default:
+      return 0;
+  }
+}
+
+[[noreturn]] void RefuseUnknown(std::string_view name, unsigned place) {
+  std::vector<std::string_view> valid;
+  for (const KnownOption& known : kKnownOptions) {
+    if ((known.places & place) != 0) valid.push_back(known.name);
+  }
+  throw Error(sqlstate::kFdwInvalidOptionName, fmt::format(R"(invalid option "{}")", name), "",
+              valid.empty()
+                  ? "There are no valid options in this context."
+                  : fmt::format("Valid options in this context are: {}.", fmt::join(valid, ", ")));
+}
+
+}  // namespace
+
+std::optional<std::string_view> Options::Text(std::string_view name) const {
+  for (const DefElem* option : Items<DefElem>(options_)) {
+    if (name == option->defname) return strVal(option->arg);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> Options::Name(std::string_view name) const {
+  const auto text = Text(name);
+  if (!text) return std::nullopt;
+  constexpr std::string_view kBlanks = " \t\r\n";
+  const size_t first = text->find_first_not_of(kBlanks);
+  if (first == std::string_view::npos) Refuse(name, *text, "Give a value, or drop the option.");
+  return std::string(text->substr(first, text->find_last_not_of(kBlanks) - first + 1));
+}
+
+std::optional<int> Options::Count(std::string_view name) const {
+  const auto text = Name(name);
+  if (!text) return std::nullopt;
+  const auto count = ParseInteger(*text, 0);
+  if (!count || *count <= 0) Refuse(name, *text, "Give a whole number from 1 to 2147483647.");
+  return count;
+}
+
+std::optional<std::chrono::milliseconds> Options::Duration(std::string_view name) const {
+  const auto text = Name(name);
+  if (!text) return std::nullopt;
+  // A bare number counts seconds, as in libpq's connect_timeout.
+  const bool bare = std::isdigit(static_cast<unsigned char>(text->back())) != 0;
+  const auto milliseconds = ParseInteger(bare ? *text + "s" : *text, GUC_UNIT_MS);
+  if (!milliseconds || *milliseconds <= 0) {
+    Refuse(name, *text, "Give a time from 1ms to 24d, such as '500ms', '30s' or '2min'.");
+  }
+  return std::chrono::milliseconds(*milliseconds);
+}
+
+std::optional<std::string> Options::Family() const {
+  const auto text = Text("family");
+  if (!text) return std::nullopt;
+  CheckFamilyName(*text);
+  return std::string(*text);
+}
+
+std::optional<std::string> Options::Qualifier() const {
+  const auto text = Text("qualifier");
+  if (!text) return std::nullopt;
+  auto bytes = Unescape(*text);
+  if (!bytes) Refuse("qualifier", *text, std::string(kEscapeHint));
+  return bytes;
+}
+
+std::optional<plan::Encoding> Options::Encoding() const {
+  const auto text = Name("encoding");
+  if (!text) return std::nullopt;
+  if (pg_strcasecmp(text->c_str(), "text") == 0) return plan::ENCODING_TEXT;
+  if (pg_strcasecmp(text->c_str(), "binary") == 0) return plan::ENCODING_BINARY;
+  Refuse("encoding", *text, "Valid encodings are: text, binary.");
+}
+
+void ValidateOptions(const List* options, Oid catalog) {
+  const unsigned place = PlaceOf(catalog);
+  for (const DefElem* option : Items<DefElem>(options)) {
+    const auto* known =
+        std::ranges::find(kKnownOptions, std::string_view(option->defname), &KnownOption::name);
+    if (known == kKnownOptions.end() || (known->places & place) == 0) {
+      RefuseUnknown(option->defname, place);
+    }
+    if (known->why_superuser && !CallPostgres([]() noexcept { return superuser(); })) {
+      throw Error(sqlstate::kInsufficientPrivilege,
+                  fmt::format(R"(only a superuser may set option "{}")", known->name),
+                  known->why_superuser, "Ask a superuser to make this change.");
+    }
+    known->check(Options(options), known->name);
+  }
+  if (place == kServer && !Options(options).Text("hosts")) {
+    throw Error(sqlstate::kFdwOptionNameNotFound, R"(option "hosts" is required)", "",
+                "Name one or more region servers or masters: OPTIONS (hosts 'rs1:16020, rs2').");
+  }
+}
+
+}  // namespace hbase_fdw

@@ -1,0 +1,17 @@
+// The SQL types that the wrapper can store and ship.
+#pragma once
+
+#include <optional>
+
+#include "core/value.h"
+#include "pg/postgres.h"
+
+namespace hbase_fdw {
+
+// Of a type that is not a domain. Does not call PostgreSQL.
+std::optional<ValueType> BaseValueType(Oid type_id, int32 type_modifier = -1);
+
+// Looks through domains. KIND_UNSPECIFIED if the type is not supported.
+Kind KindOf(Oid type_id) noexcept;
+
+}  // namespace hbase_fdw

@@ -1,0 +1,72 @@
+#include "planner/limit_pushdown.h"
+
+#include "planner/row_independence.h"
+
+extern "C" {
+#include <optimizer/optimizer.h>
+}
+
+namespace hbase_fdw {
+namespace {
+
+// Whether each row of the table that passes its conditions is one row under the Limit.
+bool FeedsLimitDirectly(const PlannerInfo* root) {
+  const Query* query = root->parse;
+  return bms_membership(root->all_baserels) == BMS_SINGLETON && !query->hasAggs &&
+         query->groupClause == NIL && query->groupingSets == NIL && !root->hasHavingQual &&
+         query->distinctClause == NIL && !query->hasWindowFuncs && !query->hasTargetSRFs &&
+         query->rowMarks == NIL && query->limitOption != LIMIT_OPTION_WITH_TIES;
+}
+
+List* RowsWanted(const PlannerInfo* root) noexcept {
+  const Query* query = root->parse;
+  if (query->limitCount == nullptr) return NIL;
+  List* terms = list_make1(query->limitCount);
+  if (query->limitOffset != nullptr) terms = lappend(terms, query->limitOffset);
+  return IsRowIndependent(terms) ? terms : NIL;
+}
+
+void PushTopN(const PlannerInfo* root, const TableInfo& table, List* limit,
+              ScanSpec& spec) noexcept {
+  ScanSpec top = spec;
+  Translator translator = table.NewTranslator();
+  for (SortGroupClause* order : Items<SortGroupClause>(root->parse->sortClause)) {
+    Node* key = get_sortgroupclause_expr(order, root->processed_tlist);
+    const plan::Function comparison = ComparisonOf(order->sortop);
+    if (comparison != plan::LESS && comparison != plan::GREATER) return;
+    if (translator.TranslateOrdered(key, exprCollation(key)) == nullptr) {
+      spec.top_n_refusal = list_make1(makeString(psprintf("ORDER BY: %s", translator.refusal())));
+      return;
+    }
+    top.sort_keys = lappend(top.sort_keys, key);
+    top.descending = lappend_int(top.descending, comparison == plan::GREATER);
+    top.nulls_first = lappend_int(top.nulls_first, order->nulls_first);
+  }
+  top.operation = Operation::kTopN;
+  top.limit = limit;
+  spec = top;
+}
+
+}  // namespace
+
+void PushLimit(PlannerInfo* root, const RelOptInfo* relation, ScanSpec& spec) noexcept {
+  if (!FeedsLimitDirectly(root)) return;
+  List* limit = RowsWanted(root);
+  if (root->parse->sortClause == NIL) {
+    // EXISTS has no LIMIT of its own, but says how many rows it will fetch.
+    if (limit == NIL && root->tuple_fraction >= 1) {
+      limit = list_make1(makeConst(INT8OID, -1, InvalidOid, sizeof(int64),
+                                   Int64GetDatum(static_cast<int64>(root->tuple_fraction)), false,
+                                   FLOAT8PASSBYVAL));
+    }
+    spec.limit = limit;
+    return;
+  }
+  const TableInfo& table = *TableInfo::Of(relation);
+  if (limit != NIL && relation->reloptkind == RELOPT_BASEREL && spec.FiltersRemotely() &&
+      table.local == NIL) {
+    PushTopN(root, table, limit, spec);
+  }
+}
+
+}  // namespace hbase_fdw

@@ -1,0 +1,14 @@
+// Finds the parts of an expression that have one value for a whole scan: literals, parameters and
+// STABLE functions of them. The executor evaluates those, and regions see only the values.
+#pragma once
+
+#include "pg/postgres.h"
+
+namespace hbase_fdw {
+
+bool IsRowIndependent(const void* expression) noexcept;
+
+// The largest such parts, other than literals. `expressions` may be a List.
+List* RowIndependentParts(const void* expressions) noexcept;
+
+}  // namespace hbase_fdw
