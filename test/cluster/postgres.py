@@ -113,7 +113,11 @@ class Postgres:
 
     def define_server(self, options: dict[str, str]) -> None:
         """Creates the server "hbase" if need be, and sets these of its options."""
-        self.psql("CREATE SERVER IF NOT EXISTS hbase FOREIGN DATA WRAPPER hbase_fdw;")
+        self.psql(
+            "CREATE SERVER IF NOT EXISTS hbase FOREIGN DATA WRAPPER hbase_fdw"
+            " OPTIONS (hosts :'hosts');",
+            hosts=options["hosts"],
+        )
         for name, value in options.items():
             self.psql(
                 r"""
