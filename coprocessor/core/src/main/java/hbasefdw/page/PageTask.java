@@ -1,44 +1,164 @@
 package hbasefdw.page;
 
+import com.google.protobuf.ByteString;
+import hbasefdw.operator.PageBudget;
+import hbasefdw.operator.Pipeline;
+import hbasefdw.plan.Bound;
+import hbasefdw.plan.Budget;
+import hbasefdw.plan.Page;
+import hbasefdw.plan.PageRequest;
+import hbasefdw.plan.Plan;
+import hbasefdw.plan.SendRows;
+import hbasefdw.vector.InvalidPlanException;
 import java.util.List;
+import java.util.Locale;
+import java.util.ResourceBundle;
 
-/** One request for a page: what to read, and the operator that turns the rows into the reply. */
-public abstract class PageTask {
+/**
+ * One request for a page: what to read, and the operators that turn the rows into the reply.
+ *
+ * <p>The caller feeds it batches until it is full, the time is up or the ranges end, and then calls
+ * {@link #finish} once. It keeps nothing of a batch after {@link #accept}. Not thread-safe.
+ */
+public final class PageTask {
+  private static final int MAX_MILLISECONDS = 10_000;
+  private static final int MAX_BYTES = 32 << 20;
+  private static final int MAX_ROWS = 1 << 20;
+
+  private static final Plan PROBE_PLAN =
+      Plan.newBuilder().setSendRows(SendRows.getDefaultInstance()).build();
+
+  private static final String JAR_VERSION =
+      ResourceBundle.getBundle("hbasefdw.page.jar", Locale.ROOT).getString("version");
+
+  private final List<KeyRange> ranges;
+  private final List<byte[]> families;
+  private final List<CellAddress> cells;
+  private final boolean reversed;
+  private final boolean allowsFileReader;
+  private final int budgetMillis;
+  private final Pipeline pipeline;
+
+  private PageTask(PageRequest request) {
+    ranges = Requests.ranges(request);
+    reversed = request.getReversed();
+    allowsFileReader = request.getAllowFileReader();
+    Plan plan = ranges.isEmpty() ? PROBE_PLAN : Requests.parsePlan(request.getPlan());
+    families = Requests.families(plan.getMapping());
+    cells = Requests.cells(plan.getMapping());
+    Budget asked = request.getBudget();
+    budgetMillis = capped(asked.getMilliseconds(), MAX_MILLISECONDS);
+    PageBudget budget =
+        new PageBudget(capped(asked.getBytes(), MAX_BYTES), capped(asked.getRows(), MAX_ROWS));
+    pipeline = new Pipeline(plan, budget, RawBatch.CAPACITY);
+  }
+
+  private static int capped(int unsigned, int max) {
+    return (int) Math.min(Integer.toUnsignedLong(unsigned), max);
+  }
+
+  /** Checks and compiles a serialized PageRequest, of which nothing is trusted. */
   public static PageTask parse(byte[] request) throws PlanException {
-    throw new PlanException("this jar runs no plan", null);
+    try {
+      return new PageTask(Requests.parseRequest(request));
+    } catch (InvalidPlanException e) {
+      throw new PlanException(e.getMessage(), e);
+    }
+  }
+
+  /** Whether the request only asks if the Endpoint is there. */
+  public boolean isProbe() {
+    return ranges.isEmpty();
+  }
+
+  /** Returns the ranges, ascending and disjoint whatever the direction. */
+  public List<KeyRange> ranges() {
+    return ranges;
+  }
+
+  public boolean reversed() {
+    return reversed;
+  }
+
+  public boolean allowsFileReader() {
+    return allowsFileReader;
+  }
+
+  /** Returns the time budget, which the caller enforces between batches. */
+  public int budgetMillis() {
+    return budgetMillis;
+  }
+
+  /** Returns the families that decide whether a row exists. None means all. */
+  public List<byte[]> families() {
+    return families;
+  }
+
+  /** Returns the cells to fetch, in the order of a batch's slots. */
+  public List<CellAddress> cells() {
+    return cells;
+  }
+
+  /**
+   * Consumes a batch's leading rows and returns how many: all, unless the page became full, and at
+   * least one of its first batch.
+   */
+  public int accept(RawBatch batch) {
+    int consumed = 0;
+    while (consumed < batch.size() && !isFull()) {
+      consumed += pipeline.process(batch.lendTo(pipeline.batch(), consumed));
+    }
+    return consumed;
+  }
+
+  public boolean isFull() {
+    return pipeline.isFull();
+  }
+
+  /** Returns a good size for the next batch, from 1 to {@link RawBatch#CAPACITY}. */
+  public int rowsWanted() {
+    return pipeline.rowsWanted();
+  }
+
+  /** Returns the serialized Page. */
+  public byte[] finish(PageProgress progress) {
+    Page.Builder page =
+        reply(Page.Status.OK)
+            .setRowsFromFiles(progress.rowsFromFiles)
+            .setRowsFromScanner(progress.rowsFromScanner)
+            .setScannerReason(toMessage(progress.scannerReason))
+            .setScannerDetail(progress.scannerDetail);
+    if (progress.resumeRow != null) {
+      page.setResume(
+          Bound.newBuilder()
+              .setRow(ByteString.copyFrom(progress.resumeRow))
+              .setInclusive(progress.resumeInclusive));
+    }
+    pipeline.finish(page);
+    return page.build().toByteArray();
   }
 
   public static byte[] probeReply() {
-    throw new UnsupportedOperationException();
+    return reply(Page.Status.OK).build().toByteArray();
   }
 
+  /** Returns the reply to a request that {@link #parse} refused. */
   public static byte[] unsupported(String message) {
-    throw new UnsupportedOperationException();
+    return reply(Page.Status.UNSUPPORTED).setMessage(message).build().toByteArray();
   }
 
+  /** Returns the reply for a fault that a retry will not mend. */
   public static byte[] failed(String message) {
-    throw new UnsupportedOperationException();
+    return reply(Page.Status.FAILED).setMessage(message).build().toByteArray();
   }
 
-  public abstract boolean isProbe();
+  private static Page.Builder reply(Page.Status status) {
+    return Page.newBuilder().setStatus(status).setJarVersion(JAR_VERSION);
+  }
 
-  public abstract List<KeyRange> ranges();
-
-  public abstract boolean reversed();
-
-  public abstract boolean allowsFileReader();
-
-  public abstract int budgetMillis();
-
-  public abstract List<byte[]> families();
-
-  public abstract List<CellAddress> cells();
-
-  public abstract int accept(RawBatch batch);
-
-  public abstract boolean isFull();
-
-  public abstract int rowsWanted();
-
-  public abstract byte[] finish(PageProgress progress);
+  private static Page.ScannerReason toMessage(ScannerReason reason) {
+    return reason == ScannerReason.NONE
+        ? Page.ScannerReason.SCANNER_REASON_NONE
+        : Page.ScannerReason.valueOf(reason.name());
+  }
 }

@@ -1,5 +1,6 @@
 package hbasefdw.page;
 
+import hbasefdw.vector.Batch;
 import hbasefdw.vector.RawColumn;
 import java.util.Arrays;
 
@@ -70,6 +71,24 @@ public final class RawBatch {
     int offset = cellOffsets[slot][row];
     int length = cellLengths[slot][row];
     return length == RawColumn.MISSING ? null : Arrays.copyOfRange(arena, offset, offset + length);
+  }
+
+  /** Shows a batch as many rows as it takes, from {@code firstRow} on, and returns their number. */
+  int lendTo(Batch batch, int firstRow) {
+    int count = Math.min(size - firstRow, batch.capacity);
+    batch.keys.pointAt(
+        arena, slice(keyOffsets, firstRow, count), slice(keyLengths, firstRow, count));
+    for (int slot = 0; slot < batch.cells.length; slot++) {
+      batch.cells[slot].pointAt(
+          arena,
+          slice(cellOffsets[slot], firstRow, count),
+          slice(cellLengths[slot], firstRow, count));
+    }
+    return count;
+  }
+
+  private static int[] slice(int[] array, int first, int count) {
+    return first == 0 ? array : Arrays.copyOfRange(array, first, first + count);
   }
 
   private int append(byte[] source, int offset, int length) {

@@ -1,15 +1,15 @@
 package hbasefdw.vector;
 
-/** The undecoded bytes of one cell, or of the key, for each row of a batch. */
+/** The undecoded bytes of one cell, key or key piece, for each row of a batch. Owns nothing. */
 public final class RawColumn {
   /** The length of a cell that the row lacks. */
   public static final int MISSING = -1;
 
-  public final byte[] data;
-  public final int[] offsets;
-  public final int[] lengths;
+  public byte[] data;
+  public int[] offsets;
+  public int[] lengths;
 
-  public RawColumn(byte[] data, int[] offsets, int[] lengths) {
+  public void pointAt(byte[] data, int[] offsets, int[] lengths) {
     this.data = data;
     this.offsets = offsets;
     this.lengths = lengths;

@@ -1,0 +1,146 @@
+package hbasefdw.expression;
+
+import hbasefdw.plan.Function;
+import hbasefdw.plan.Type.Kind;
+import hbasefdw.vector.DecimalValues;
+import hbasefdw.vector.Decimals;
+import hbasefdw.vector.DoubleValues;
+import hbasefdw.vector.Floats;
+import hbasefdw.vector.Kernel;
+import hbasefdw.vector.LongValues;
+import hbasefdw.vector.Types;
+
+/** The arithmetic operators. Overflow, underflow and division by zero are handed back. */
+final class Arithmetic {
+  private Arithmetic() {}
+
+  static Kernel kernel(CallSite site) {
+    site.require(isOperand(site.kindOf(0), site.kind) && isOperand(site.kindOf(1), site.kind));
+    switch (Types.family(site.kind)) {
+      case INT8:
+        return integers(site);
+      case FLOAT8:
+        site.require(site.call.getFunction() != Function.MODULO);
+        return floats(site);
+      case NUMERIC:
+        return NumericArithmetic.kernel(site);
+      default:
+        throw site.mismatch();
+    }
+  }
+
+  /** An integer of any width will do, since the result is checked. */
+  private static boolean isOperand(Kind operand, Kind result) {
+    return Types.widensTo(operand, result) || (Types.isInteger(operand) && Types.isInteger(result));
+  }
+
+  private static Kernel integers(CallSite site) {
+    long[] lefts = site.input(0, LongValues.class).values;
+    long[] rights = site.input(1, LongValues.class).values;
+    long[] results = ((LongValues) site.result).values;
+    Function operator = site.call.getFunction();
+    int width = Types.width(site.kind);
+    return selection -> {
+      for (int i = 0; i < selection.size; i++) {
+        int row = selection.rows[i];
+        long result = apply(operator, lefts[row], rights[row]);
+        results[row] = result;
+        if (result == Decimals.OVERFLOW || !Types.fits(result, width)) {
+          site.batch.handBack(row);
+        }
+      }
+    };
+  }
+
+  /** Returns OVERFLOW also for a division by zero, and for the least bigint as a summand. */
+  static long apply(Function operator, long left, long right) {
+    if (operator == Function.MULTIPLY) {
+      return Decimals.multiply(left, right);
+    } else if (operator == Function.ADD) {
+      return Decimals.add(left, right);
+    } else if (operator == Function.SUBTRACT) {
+      return Decimals.add(left, -right);
+    } else if (right == 0) {
+      return Decimals.OVERFLOW;
+    }
+    return operator == Function.DIVIDE ? left / right : left % right;
+  }
+
+  private static Kernel floats(CallSite site) {
+    double[] lefts = site.input(0, DoubleValues.class).values;
+    double[] rights = site.input(1, DoubleValues.class).values;
+    double[] results = ((DoubleValues) site.result).values;
+    Function operator = site.call.getFunction();
+    boolean single = site.kind == Kind.FLOAT4;
+    boolean isSum = operator == Function.ADD || operator == Function.SUBTRACT;
+    return selection -> {
+      for (int i = 0; i < selection.size; i++) {
+        int row = selection.rows[i];
+        double left = lefts[row];
+        double right = rights[row];
+        // A double has over twice a real's digits, so rounding twice gives the real's own result.
+        double result = Floats.narrow(apply(operator, left, right), single);
+        results[row] = result;
+        if (!Floats.isInRange(result, isSum || left == 0 || right == 0)
+            || (operator == Function.DIVIDE && right == 0)) {
+          site.batch.handBack(row);
+        }
+      }
+    };
+  }
+
+  private static double apply(Function operator, double left, double right) {
+    if (operator == Function.MULTIPLY) {
+      return left * right;
+    } else if (operator == Function.ADD) {
+      return left + right;
+    }
+    return operator == Function.SUBTRACT ? left - right : left / right;
+  }
+
+  static Kernel negation(CallSite site) {
+    site.require(Types.widensTo(site.kindOf(0), site.kind));
+    switch (Types.family(site.kind)) {
+      case INT8:
+        return negateIntegers(site, site.input(0, LongValues.class), (LongValues) site.result);
+      case FLOAT8:
+        return negateFloats(site, site.input(0, DoubleValues.class), (DoubleValues) site.result);
+      case NUMERIC:
+        return negateNumerics(
+            site, site.input(0, DecimalValues.class), (DecimalValues) site.result);
+      default:
+        throw site.mismatch();
+    }
+  }
+
+  private static Kernel negateIntegers(CallSite site, LongValues operands, LongValues results) {
+    int width = Types.width(site.kind);
+    return site.batch.eachRow(
+        row -> {
+          results.values[row] = -operands.values[row];
+          return operands.values[row] != Long.MIN_VALUE && Types.fits(results.values[row], width);
+        });
+  }
+
+  private static Kernel negateFloats(CallSite site, DoubleValues operands, DoubleValues results) {
+    return site.batch.eachRow(
+        row -> {
+          results.values[row] = -operands.values[row];
+          return true;
+        });
+  }
+
+  private static Kernel negateNumerics(
+      CallSite site, DecimalValues operands, DecimalValues results) {
+    return site.batch.eachRow(
+        row -> {
+          if (operands.scales[row] == DecimalValues.WIDE
+              || operands.unscaled[row] == Long.MIN_VALUE) {
+            results.set(row, operands.get(row).negate());
+          } else {
+            results.set(row, -operands.unscaled[row], operands.scales[row]);
+          }
+          return true;
+        });
+  }
+}

@@ -1,0 +1,62 @@
+package hbasefdw.expression;
+
+import hbasefdw.codec.TypeModifier;
+import hbasefdw.plan.Type.Kind;
+import hbasefdw.vector.BytesValues;
+import hbasefdw.vector.Kernel;
+import hbasefdw.vector.LongValues;
+import hbasefdw.vector.Types;
+import hbasefdw.vector.Values;
+
+/** CAST: a conversion to the result's kind, then its type modifier. */
+final class Casts {
+  private Casts() {}
+
+  static Kernel kernel(CallSite site) {
+    return site.batch.inOrder(
+        conversion(site), TypeModifier.kernel(site.batch, site.type, site.result, true));
+  }
+
+  private static Kernel conversion(CallSite site) {
+    Kind from = site.kindOf(0);
+    Kind to = site.kind;
+    Values source = site.argument(0).result;
+    if (Types.widensTo(from, to)
+        || (from == Kind.BOOLEAN && to == Kind.INT4)
+        || (from == Kind.TEXT && to == Kind.CHAR)) {
+      return selection -> site.result.copyEach(selection, source);
+    } else if (from == Kind.INT4 && to == Kind.BOOLEAN) {
+      return integersToBooleans(site, (LongValues) source, (LongValues) site.result);
+    } else if (from == Kind.CHAR && to == Kind.TEXT) {
+      return trimBlanks(site, (BytesValues) source, (BytesValues) site.result);
+    } else if (isTime(from) && isTime(to)) {
+      return TimeCasts.kernel(site);
+    }
+    site.require(isNumber(from) && isNumber(to));
+    return NumberCasts.kernel(site);
+  }
+
+  private static boolean isTime(Kind kind) {
+    return kind == Kind.DATE || Types.isTimestamp(kind);
+  }
+
+  private static boolean isNumber(Kind kind) {
+    return kind == Kind.NUMERIC || Types.isInteger(kind) || Types.isFloat(kind);
+  }
+
+  private static Kernel integersToBooleans(CallSite site, LongValues source, LongValues target) {
+    return site.batch.eachRow(
+        row -> {
+          target.values[row] = source.values[row] == 0 ? 0 : 1;
+          return true;
+        });
+  }
+
+  private static Kernel trimBlanks(CallSite site, BytesValues source, BytesValues target) {
+    return site.batch.eachRow(
+        row -> {
+          target.set(row, source.arrays[row], source.offsets[row], source.trimmedLength(row));
+          return true;
+        });
+  }
+}

@@ -1,0 +1,72 @@
+package hbasefdw.expression;
+
+import hbasefdw.vector.Times;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The units of date_trunc, with every spelling that PostgreSQL takes. */
+enum DateUnit {
+  MICROSECOND(1, "microsecon us usec usecs usecond useconds"),
+  MILLISECOND(1000, "millisecon ms msec msecs msecond mseconds"),
+  SECOND(Times.MICROS_PER_SECOND, "second seconds s sec secs"),
+  MINUTE(60 * Times.MICROS_PER_SECOND, "minute minutes m min mins"),
+  HOUR(3600 * Times.MICROS_PER_SECOND, "hour hours h hr hrs"),
+  DAY(0, "day days d"),
+  WEEK(0, "week weeks w"),
+  MONTH(0, "month months mon mons"),
+  QUARTER(0, "quarter qtr"),
+  YEAR(0, "year years y yr yrs"),
+  DECADE(0, "decade decades dec decs"),
+  CENTURY(0, "century centuries c cent"),
+  MILLENNIUM(0, "millennium millennia mil mils");
+
+  /** PostgreSQL ignores the rest of a longer word. */
+  private static final int SIGNIFICANT_LETTERS = 10;
+
+  /** The unit's length, or 0 if it is one of the calendar. */
+  final long micros;
+
+  private final String spellings;
+
+  DateUnit(long micros, String spellings) {
+    this.micros = micros;
+    this.spellings = spellings;
+  }
+
+  static Optional<DateUnit> named(String name) {
+    String word =
+        name.substring(0, Math.min(name.length(), SIGNIFICANT_LETTERS)).toLowerCase(Locale.ROOT);
+    return Arrays.stream(values()).filter(unit -> unit.spellings().contains(word)).findAny();
+  }
+
+  private List<String> spellings() {
+    return Arrays.asList(spellings.split(" "));
+  }
+
+  /** Returns the first day of the calendar unit that holds a date. Year 0 is 1 BC. */
+  LocalDate firstDay(LocalDate date) {
+    int year = date.getYear();
+    switch (this) {
+      case WEEK:
+        return date.with(DayOfWeek.MONDAY);
+      case MONTH:
+        return date.withDayOfMonth(1);
+      case QUARTER:
+        return LocalDate.of(year, date.getMonth().firstMonthOfQuarter(), 1);
+      case YEAR:
+        return date.withDayOfYear(1);
+      case DECADE:
+        return LocalDate.ofYearDay(year - Math.floorMod(year, 10), 1);
+      case CENTURY:
+        return LocalDate.ofYearDay(year - Math.floorMod(year - 1, 100), 1);
+      case MILLENNIUM:
+        return LocalDate.ofYearDay(year - Math.floorMod(year - 1, 1000), 1);
+      default:
+        return date;
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package hbasefdw.operator;
+
+import hbasefdw.expression.Evaluator;
+import hbasefdw.vector.Selection;
+import hbasefdw.vector.Values;
+import java.util.Collections;
+import java.util.List;
+
+/** MIN and MAX, of any type. */
+final class ExtremeStates implements GroupStates {
+  private final Values argument;
+  private final Values extremes;
+  private final int winningOrder;
+  private final PageBudget budget;
+
+  ExtremeStates(Evaluator argument, boolean greatest, PageBudget budget) {
+    this.argument = argument.result;
+    this.budget = budget;
+    extremes = Values.of(argument.kind, 0);
+    winningOrder = greatest ? 1 : -1;
+  }
+
+  @Override
+  public void add(Selection inputs, int[] groups, long[] counts) {
+    for (int i = 0; i < inputs.size; i++) {
+      int row = inputs.rows[i];
+      int group = groups[row];
+      if (counts[group]++ == 0 || argument.compare(row, extremes, group) == winningOrder) {
+        budget.spendBytes(extremes.keep(group, argument, row));
+      }
+    }
+  }
+
+  @Override
+  public int bytesPerGroup() {
+    return extremes.bytesPerValue();
+  }
+
+  @Override
+  public void resize(int capacity) {
+    extremes.resize(capacity);
+  }
+
+  @Override
+  public List<Values> finish(int groupCount) {
+    return Collections.singletonList(extremes);
+  }
+}

@@ -1,0 +1,84 @@
+package hbasefdw.operator;
+
+import static hbasefdw.vector.InvalidPlanException.require;
+
+import hbasefdw.expression.Evaluator;
+import hbasefdw.plan.Type.Kind;
+import hbasefdw.vector.Batch;
+import hbasefdw.vector.DoubleValues;
+import hbasefdw.vector.Floats;
+import hbasefdw.vector.Selection;
+import hbasefdw.vector.Types;
+import hbasefdw.vector.Values;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+
+/** FLOAT_SUM, and FLOAT_MOMENTS by the Youngs-Cramer method that PostgreSQL uses. */
+final class FloatSumStates implements GroupStates {
+  // Even 10^12 inputs so large cannot overflow a state, so add() has nothing to check.
+  private static final double MAX_REAL_SUMMAND = 1e25;
+  private static final double MAX_DOUBLE_SUMMAND = 1e290;
+  private static final double MAX_MOMENT_INPUT = 1e130;
+
+  private final double[] argument;
+  private final boolean hasMoments;
+  private final boolean single;
+  private final DoubleValues sums = (DoubleValues) Values.of(Kind.FLOAT8, 0);
+  private final DoubleValues squaredDeviations = (DoubleValues) Values.of(Kind.FLOAT8, 0);
+  private final List<Values> vectors;
+
+  FloatSumStates(Evaluator argument, boolean hasMoments) {
+    require(Types.isFloat(argument.kind), "a float accumulator's argument is not a float");
+    this.argument = ((DoubleValues) argument.result).values;
+    this.hasMoments = hasMoments;
+    single = argument.kind == Kind.FLOAT4;
+    vectors = hasMoments ? Arrays.asList(sums, squaredDeviations) : Collections.singletonList(sums);
+  }
+
+  @Override
+  public void screen(Batch batch, Selection inputs) {
+    double max = hasMoments ? MAX_MOMENT_INPUT : single ? MAX_REAL_SUMMAND : MAX_DOUBLE_SUMMAND;
+    for (int i = 0; i < inputs.size; i++) {
+      double value = argument[inputs.rows[i]];
+      if (Double.isNaN(value) || Math.abs(value) > max) {
+        batch.handBack(inputs.rows[i]);
+      }
+    }
+  }
+
+  @Override
+  public void add(Selection inputs, int[] groups, long[] counts) {
+    for (int i = 0; i < inputs.size; i++) {
+      int row = inputs.rows[i];
+      int group = groups[row];
+      double value = argument[row];
+      double count = (double) ++counts[group];
+      if (hasMoments) {
+        sums.values[group] += value;
+        if (count > 1) {
+          double deviation = value * count - sums.values[group];
+          squaredDeviations.values[group] += deviation * deviation / (count * (count - 1));
+        }
+      } else {
+        // A sum starts as its first input, which keeps the sign of a zero.
+        sums.values[group] = count == 1 ? value : Floats.narrow(sums.values[group] + value, single);
+      }
+    }
+  }
+
+  @Override
+  public int bytesPerGroup() {
+    return vectors.size() * sums.bytesPerValue();
+  }
+
+  @Override
+  public void resize(int capacity) {
+    vectors.forEach(vector -> vector.resize(capacity));
+  }
+
+  @Override
+  public List<Values> finish(int groupCount) {
+    return vectors;
+  }
+}

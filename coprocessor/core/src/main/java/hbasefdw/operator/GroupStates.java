@@ -1,0 +1,23 @@
+package hbasefdw.operator;
+
+import hbasefdw.vector.Batch;
+import hbasefdw.vector.Selection;
+import hbasefdw.vector.Values;
+import java.util.List;
+
+/** One kind of accumulator's state in every group, in primitive arrays. It never sees a NULL. */
+interface GroupStates {
+  /** Hands back the inputs that {@link #add} could not take. */
+  default void screen(Batch batch, Selection inputs) {}
+
+  /** Adds each input to the state and the count of its group. Cannot fail. */
+  void add(Selection inputs, int[] groups, long[] counts);
+
+  /** Returns the fixed memory of a group. Any more is charged to the budget as it is taken. */
+  int bytesPerGroup();
+
+  void resize(int capacity);
+
+  /** Returns the vectors of the State, in which the caller marks the NULLs. Called once. */
+  List<Values> finish(int groupCount);
+}

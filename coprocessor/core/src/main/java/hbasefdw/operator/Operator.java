@@ -1,0 +1,25 @@
+package hbasefdw.operator;
+
+import hbasefdw.plan.Page;
+import hbasefdw.vector.Kernel;
+import java.util.List;
+
+/**
+ * What a page does with the rows that pass. All that may hand a row back happens in the
+ * preparation, before any state changes, so such a row leaves no trace.
+ */
+interface Operator {
+  /** Returns the kernels that evaluate what {@link #consume} needs. */
+  List<Kernel> preparation();
+
+  /**
+   * Takes {@code rows[from..to)} in order, and stops after the one that spends the budget. There is
+   * at least one, and no handed-back row lies among them.
+   *
+   * @return the index after the last row taken
+   */
+  int consume(int[] rows, int from, int to);
+
+  /** Adds what it has held back to the page's rows, or to the page. Called once. */
+  void finish(Page.Builder page);
+}

@@ -1,0 +1,124 @@
+package hbasefdw.operator;
+
+import hbasefdw.codec.Columns;
+import hbasefdw.expression.Evaluator;
+import hbasefdw.expression.ExpressionCompiler;
+import hbasefdw.plan.Expression;
+import hbasefdw.plan.Page;
+import hbasefdw.plan.Plan;
+import hbasefdw.vector.Batch;
+import hbasefdw.vector.InvalidPlanException;
+import hbasefdw.vector.Kernel;
+import hbasefdw.vector.LongValues;
+import hbasefdw.vector.Selection;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A compiled plan: decodes and filters batches, and feeds one page's operator. */
+public final class Pipeline {
+  /** About the least that a row adds to a page, if it adds anything. */
+  private static final int SMALL_ROW_BYTES = 16;
+
+  private final PageBudget budget;
+  private final Batch batch;
+  private final RowsWriter output;
+  private final Operator operator;
+  private final Kernel evaluation;
+  private final Selection passed;
+  private long rowsCovered;
+
+  public Pipeline(Plan plan, PageBudget budget, int maxBatchRows) {
+    this.budget = budget;
+    int capacity = Math.min(maxBatchRows, PlanSize.rowsPerBatch(plan));
+    batch = new Batch(capacity, plan.getMapping().getCellsCount());
+    output = new RowsWriter(batch, budget);
+    passed = batch.newSelection();
+
+    Columns columns = new Columns(batch, plan.getMapping());
+    ExpressionCompiler compiler = new ExpressionCompiler(batch, columns, plan.getTimeZonesList());
+    List<Kernel> steps = new ArrayList<>();
+    for (Expression expression : plan.getConditionsList()) {
+      Evaluator condition = compiler.compileCondition(expression);
+      steps.add(columns.takeDecoders());
+      steps.add(condition::evaluate);
+      steps.add(rows -> rows.selectWhereTrue(rows, (LongValues) condition.result, true));
+    }
+    operator = newOperator(plan, columns, compiler);
+    steps.add(columns.takeDecoders());
+    steps.addAll(operator.preparation());
+    evaluation = batch.inOrder(steps);
+  }
+
+  private Operator newOperator(Plan plan, Columns columns, ExpressionCompiler compiler) {
+    switch (plan.getOperationCase()) {
+      case SEND_ROWS:
+        return new SendOperator(1, output, budget);
+      case SAMPLE:
+        return new SendOperator(plan.getSample().getProbability(), output, budget);
+      case AGGREGATE:
+        return new AggregateOperator(plan.getAggregate(), batch, compiler, budget);
+      case TOP_N:
+        // A row that does not decode must be reported even if it would lose its slot.
+        columns.useAll();
+        return new TopNOperator(plan.getTopN(), compiler, output, budget);
+      default:
+        throw new InvalidPlanException("the operation is unknown");
+    }
+  }
+
+  /** Returns the batch whose raw columns the caller points at the rows to process. */
+  public Batch batch() {
+    return batch;
+  }
+
+  /** Processes the batch's first rows, at least one, until the page is full; returns how many. */
+  public int process(int count) {
+    int size = budget.isSpent() ? 1 : count;
+    batch.reset();
+    passed.selectFirst(size);
+    evaluation.apply(passed);
+    int covered = deliver(size);
+    rowsCovered += covered;
+    return covered;
+  }
+
+  /** Delivers runs of passed rows and single handed-back rows in order, to stop at any of them. */
+  private int deliver(int size) {
+    int from = 0;
+    for (int next = 0; next < size; next++) {
+      next = batch.nextHandedBack(next, size);
+      int to = passed.countBefore(next);
+      if (from < to) {
+        int end = operator.consume(passed.rows, from, to);
+        if (budget.isSpent()) {
+          return passed.rows[end - 1] + 1;
+        }
+        from = to;
+      }
+      if (next < size) {
+        output.add(next, true);
+        if (budget.isSpent()) {
+          return next + 1;
+        }
+      }
+    }
+    return size;
+  }
+
+  public boolean isFull() {
+    return rowsCovered > 0 && budget.isSpent();
+  }
+
+  /** Returns what the budget has room for, or more as rows turn out to take none of it. */
+  public int rowsWanted() {
+    long room = Math.min(budget.rowsLeft(), budget.bytesLeft() / SMALL_ROW_BYTES);
+    long unsent = rowsCovered - output.count();
+    return (int) Math.max(1, Math.min(batch.capacity, Math.max(room, unsent)));
+  }
+
+  /** Adds the rows and groups to the reply. Called once. */
+  public void finish(Page.Builder page) {
+    operator.finish(page);
+    page.setRows(output.toMessage());
+  }
+}

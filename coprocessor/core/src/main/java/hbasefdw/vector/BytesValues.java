@@ -1,0 +1,164 @@
+package hbasefdw.vector;
+
+import hbasefdw.plan.Vector;
+import java.util.Arrays;
+
+/**
+ * Strings, as slices of arrays that others own. Each has its first eight bytes at hand as a long,
+ * which settles most comparisons and hashes with no loop.
+ */
+public final class BytesValues extends Values {
+  public byte[][] arrays = new byte[0][];
+  public int[] offsets = new int[0];
+  public int[] lengths = new int[0];
+  long[] prefixes = new long[0];
+
+  /** Filled only for CHAR. Found once, as a kept value may be compared with every row. */
+  private int[] trimmedLengths = new int[0];
+
+  private final boolean ignoresTrailingBlanks;
+
+  BytesValues(boolean ignoresTrailingBlanks) {
+    this.ignoresTrailingBlanks = ignoresTrailingBlanks;
+  }
+
+  public void set(int index, byte[] array, int offset, int length) {
+    // The array seldom changes, and storing a reference costs a barrier of the garbage collector.
+    if (arrays[index] != array) {
+      arrays[index] = array;
+    }
+    offsets[index] = offset;
+    lengths[index] = length;
+    prefixes[index] = Bytes.readPrefix(array, offset, length);
+    if (ignoresTrailingBlanks) {
+      trimmedLengths[index] = trimmedLength(index);
+    }
+  }
+
+  /** Returns a value's length without its trailing blanks. */
+  public int trimmedLength(int index) {
+    int length = lengths[index];
+    while (length > 0 && arrays[index][offsets[index] + length - 1] == ' ') {
+      length--;
+    }
+    return length;
+  }
+
+  @Override
+  public int compare(int index, Values other, int otherIndex) {
+    BytesValues right = (BytesValues) other;
+    if (ignoresTrailingBlanks) {
+      return compareFirst(
+          index, trimmedLengths[index], right, otherIndex, right.trimmedLengths[otherIndex]);
+    }
+    int order = sign(prefixes[index] + Long.MIN_VALUE, right.prefixes[otherIndex] + Long.MIN_VALUE);
+    if (order != 0) {
+      return order;
+    }
+    int leftLength = lengths[index];
+    int rightLength = right.lengths[otherIndex];
+    return Math.min(leftLength, rightLength) <= Long.BYTES
+        ? sign(leftLength, rightLength)
+        : compareFirst(index, leftLength, right, otherIndex, rightLength);
+  }
+
+  private int compareFirst(
+      int index, int length, BytesValues other, int otherIndex, int otherLength) {
+    return Bytes.compare(
+        arrays[index],
+        offsets[index],
+        length,
+        other.arrays[otherIndex],
+        other.offsets[otherIndex],
+        otherLength);
+  }
+
+  @Override
+  public void compareEach(Selection selection, Values other, long[] signs) {
+    for (int i = 0; i < selection.size; i++) {
+      int row = selection.rows[i];
+      signs[row] = compare(row, other, row);
+    }
+  }
+
+  @Override
+  long hash(long seed, int index) {
+    int length = lengths[index];
+    long hash = mix(seed + length, prefixes[index]);
+    for (int done = Long.BYTES; done < length; done += Long.BYTES) {
+      hash = mix(hash, Bytes.readPrefix(arrays[index], offsets[index] + done, length - done));
+    }
+    return hash;
+  }
+
+  @Override
+  public void hashEach(int[] rows, int from, int to, long[] hashes) {
+    for (int i = from; i < to; i++) {
+      hashRow(rows[i], hashes);
+    }
+  }
+
+  @Override
+  public void verifyEach(int[] rows, int from, int to, Values keys, int[] groups) {
+    for (int i = from; i < to; i++) {
+      verifyRow(rows[i], keys, groups);
+    }
+  }
+
+  @Override
+  public int bytesPerValue() {
+    return 1 + REFERENCE_BYTES + 3 * Integer.BYTES + Long.BYTES;
+  }
+
+  @Override
+  void resizeArrays(int capacity) {
+    arrays = Arrays.copyOf(arrays, capacity);
+    offsets = Arrays.copyOf(offsets, capacity);
+    lengths = Arrays.copyOf(lengths, capacity);
+    trimmedLengths = Arrays.copyOf(trimmedLengths, capacity);
+    prefixes = Arrays.copyOf(prefixes, capacity);
+  }
+
+  @Override
+  void copyValue(int index, Values source, int sourceIndex) {
+    BytesValues from = (BytesValues) source;
+    set(index, from.arrays[sourceIndex], from.offsets[sourceIndex], from.lengths[sourceIndex]);
+  }
+
+  @Override
+  int keepValue(int index, Values source, int sourceIndex) {
+    BytesValues from = (BytesValues) source;
+    int length = from.lengths[sourceIndex];
+    byte[] own = arrays[index];
+    int growth = 0;
+    if (own == null || own.length < length) {
+      growth = own == null ? ARRAY_OVERHEAD + length : length - own.length;
+      own = new byte[length];
+    }
+    System.arraycopy(from.arrays[sourceIndex], from.offsets[sourceIndex], own, 0, length);
+    set(index, own, 0, length);
+    return growth;
+  }
+
+  @Override
+  boolean sameValueImage(int index, Values other, int otherIndex) {
+    BytesValues right = (BytesValues) other;
+    int length = lengths[index];
+    return prefixes[index] == right.prefixes[otherIndex]
+        && length == right.lengths[otherIndex]
+        && (length <= Long.BYTES || compareFirst(index, length, right, otherIndex, length) == 0);
+  }
+
+  @Override
+  void writeValues(Vector.Builder message, int count) {
+    StringsWriter strings = new StringsWriter();
+    for (int i = 0; i < count; i++) {
+      if (nulls[i]) {
+        strings.addEmpty();
+      } else {
+        strings.add(arrays[i], offsets[i], lengths[i]);
+      }
+    }
+    message.setStrings(strings.toMessage());
+  }
+}
