@@ -104,7 +104,7 @@ class Examination {
     }
   }
 
-  static std::pair<int, int> MajorAndMinor(std::string_view version) {
+  static std::pair<int, int> MajorAndMinor(const std::string& version) {
     std::pair<int, int> numbers;
     const char* end = version.data() + version.size();
     const char* dot = std::from_chars(version.data(), end, numbers.first).ptr;

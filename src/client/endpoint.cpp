@@ -56,11 +56,13 @@ plan::Page ParsePage(const std::string& reply, const Region& region) {
   if (!page.ParseFromString(reply)) throw MalformedReply("of the coprocessor is not a page");
   if (page.status() == plan::Page::OK || page.status() == plan::Page::UNSUPPORTED) return page;
   if (page.status() != plan::Page::FAILED) throw MalformedReply("of the coprocessor has no status");
-  throw Error(sqlstate::kFdwError,
-              fmt::format("the coprocessor failed on HBase table \"{}\"", region.table),
-              fmt::format("Its message was: {}", PrintableText(page.message())),
-              "The region server's log has more. SET hbase_fdw.pushdown = off reads the table "
-              "without the coprocessor.");
+  throw CallError(
+      Remedy::kGiveUp,
+      Error(sqlstate::kFdwError,
+            fmt::format("the coprocessor failed on HBase table \"{}\"", region.table),
+            fmt::format("Its message was: {}", PrintableText(page.message())),
+            "The region server's log has more. SET hbase_fdw.pushdown = off reads the table "
+            "without the coprocessor."));
 }
 
 EndpointCoverage ProbeEndpoint(Cluster& cluster, const std::string& table) {

@@ -18,16 +18,19 @@ constexpr size_t kMaxIdleSockets = 64;
 // Fails as any call would, so that callers need no second path.
 class UnassignedRegionCall final : public Call<Reply> {
  public:
-  explicit UnassignedRegionCall(const Region& region)
-      : error_(sqlstate::kFdwError,
-               fmt::format("a region of HBase table \"{}\" is on no server", region.table),
-               fmt::format("It is \"{}\".", Printable(region.name)),
-               "The master's log says why the region does not open.") {}
+  explicit UnassignedRegionCall(Region region) : region_(std::move(region)) {}
 
-  std::optional<Reply> Poll() override { throw CallError(Remedy::kRelocate, error_); }
+  std::optional<Reply> Poll() override {
+    throw CallError(
+        Remedy::kRelocate,
+        Error(sqlstate::kFdwError,
+              fmt::format("a region of HBase table \"{}\" is on no server", region_.table),
+              fmt::format("It is \"{}\".", Printable(region_.name)),
+              "The master's log says why the region does not open."));
+  }
 
  private:
-  Error error_;
+  Region region_;
 };
 
 }  // namespace
