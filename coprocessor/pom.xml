@@ -129,7 +129,8 @@
               <fork>true</fork>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
-                <arg>-Xlint:all,-options,-processing,-path,-classfile</arg>
+                <!-- Generated messages have redundant casts, and javac cannot exempt a directory. -->
+                <arg>-Xlint:all,-cast,-options,-processing,-path,-classfile</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</arg>

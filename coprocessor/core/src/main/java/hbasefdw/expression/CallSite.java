@@ -74,6 +74,6 @@ final class CallSite {
 
   InvalidPlanException mismatch() {
     return new InvalidPlanException(
-        call.getFunction() + " cannot return " + kind + " from the arguments it is given");
+        call.getFunction().name() + " cannot return " + kind.name() + " from these arguments");
   }
 }

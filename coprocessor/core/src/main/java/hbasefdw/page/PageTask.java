@@ -126,7 +126,7 @@ public final class PageTask {
         reply(Page.Status.OK)
             .setRowsFromFiles(progress.rowsFromFiles)
             .setRowsFromScanner(progress.rowsFromScanner)
-            .setScannerReason(toMessage(progress.scannerReason))
+            .setScannerReason(progress.scannerReason.message)
             .setScannerDetail(progress.scannerDetail);
     if (progress.resumeRow != null) {
       page.setResume(
@@ -154,11 +154,5 @@ public final class PageTask {
 
   private static Page.Builder reply(Page.Status status) {
     return Page.newBuilder().setStatus(status).setJarVersion(JAR_VERSION);
-  }
-
-  private static Page.ScannerReason toMessage(ScannerReason reason) {
-    return reason == ScannerReason.NONE
-        ? Page.ScannerReason.SCANNER_REASON_NONE
-        : Page.ScannerReason.valueOf(reason.name());
   }
 }
