@@ -211,4 +211,21 @@ RangeSet KeyRangesFor(const RowKeyLayout& layout, const plan::Plan& plan) {
   return Union(std::move(ranges));
 }
 
+std::array<RangeSet, 2> KeysBySign(const RowKeyLayout& layout, const plan::Plan& plan,
+                                   size_t piece) {
+  BoxFinder::Expressions equalities;
+  for (const plan::Expression& condition : plan.conditions()) {
+    if (condition.call().function() == plan::EQUAL) *equalities.Add() = condition;
+  }
+  const auto keys_within = [&](const KeyRange& half) {
+    std::vector<KeyRange> ranges;
+    for (Box box : BoxFinder(layout, plan.mapping()).AllOf(equalities)) {
+      box[piece] = {half};
+      AddBoxRanges(layout, box, kMaxCrossedRanges, ranges);
+    }
+    return Union(std::move(ranges));
+  };
+  return {keys_within({"\x80", ""}), keys_within({"", "\x80"})};
+}
+
 }  // namespace hbase_fdw

@@ -111,7 +111,7 @@ plan::Plan PlanBuilder::Build() {
   for (const auto* condition : Items<RemoteExpression>(work_.conditions)) {
     Describe(*condition, *message.add_conditions());
   }
-  const uint64_t limit = spec_.operation == Operation::kTopN ? RowsWanted().value_or(0) : 0;
+  const uint64_t limit = spec_.sort_keys != NIL ? RowsWanted().value_or(0) : 0;
   if (spec_.operation == Operation::kAggregate) {
     DescribeAggregate(*message.mutable_aggregate());
   } else if (limit > 0 && limit <= kMaxTopN) {

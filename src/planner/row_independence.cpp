@@ -53,7 +53,7 @@ void CollectParts(Node* node, List** parts) noexcept {
 
 bool IsRowIndependent(const void* expression) noexcept {
   Node* node = As<Node>(expression);
-  return !DependsOnRow(node, false) && !contain_volatile_functions(node);
+  return !DependsOnRow(node, false) && !expression_returns_set(node) && !contain_volatile_functions(node);
 }
 
 List* RowIndependentParts(const void* expressions) noexcept {
