@@ -28,12 +28,29 @@
       <artifactId>hbase-server</artifactId>
       <version>2.6.1-hadoop3</version>
       <scope>provided</scope>
+      <exclusions>
+        <!-- For web pages only. Its version is a range, which sends Maven to snapshot repositories. -->
+        <exclusion>
+          <groupId>org.glassfish</groupId>
+          <artifactId>javax.el</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
   <build>
     <finalName>hbase_fdw-coprocessor</finalName>
     <plugins>
+      <plugin>
+        <!-- The tests need core's relocated jar, so run them with "mvn package", not "mvn test". -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>
+            -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1
+            --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
+          </argLine>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>

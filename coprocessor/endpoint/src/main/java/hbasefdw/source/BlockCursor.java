@@ -41,12 +41,12 @@ abstract class BlockCursor extends CellCursor {
   static BlockCursor open(FamilyRow family, FileBlocks blocks, RegionLease lease)
       throws ScannerNeededException {
     DataBlockEncoding encoding = blocks.encoding();
-    // Compressed tags cannot be stepped over without their dictionary.
-    FileReaderRules.refuseSetting(blocks.hasCompressedTags(), "COMPRESS_TAGS");
     switch (encoding) {
       case NONE:
         return new PlainCursor(family, blocks, lease);
       case FAST_DIFF:
+        // Compressed tags cannot be stepped over without their dictionary.
+        FileReaderRules.refuseSetting(blocks.hasCompressedTags(), "COMPRESS_TAGS");
         return new FastDiffCursor(family, blocks, lease);
       default:
         throw new ScannerNeededException(ScannerReason.BLOCK_ENCODING, encoding.name());

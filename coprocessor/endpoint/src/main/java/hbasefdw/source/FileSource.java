@@ -4,7 +4,7 @@ import hbasefdw.page.RawBatch;
 import hbasefdw.page.ScannerReason;
 import hbasefdw.source.hfile.FileBlocks;
 import hbasefdw.source.hfile.MemstoreCells;
-import hbasefdw.source.hfile.PinnedStores;
+import hbasefdw.source.hfile.PinnedStore;
 import hbasefdw.source.hfile.PrivateApi;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ final class FileSource implements RowSource {
   /** Never read. It has passed the security hooks, and it holds the read point. */
   private final HookedScanner anchor;
 
-  private final PinnedStores stores = new PinnedStores();
+  private final List<PinnedStore> stores = new ArrayList<>();
   private final BitSet fromScanner = new BitSet();
   private RowMerger merger;
   private long rowsInEarlierBatches;
@@ -75,7 +75,9 @@ final class FileSource implements RowSource {
   @Override
   public void close() throws IOException {
     try {
-      stores.close();
+      for (PinnedStore store : stores) {
+        store.close();
+      }
     } finally {
       anchor.close();
     }
@@ -83,19 +85,19 @@ final class FileSource implements RowSource {
 
   private List<CellCursor> openCursors(Scan scan) throws IOException {
     List<CellCursor> cursors = new ArrayList<>();
-    int order = 0;
     for (byte[] family : scan.getFamilies()) {
-      PinnedStores.Store store = stores.pin(read.region, family, scan, anchor.readPoint());
+      PinnedStore store = new PinnedStore(read.region, family, scan, anchor.readPoint());
+      stores.add(store);
       FamilyRow row =
           new FamilyRow(
-              order++,
+              stores.size(),
               new WantedColumns(family, read.cells),
               anchor.readPoint(),
-              store.oldestUnexpired);
-      for (FileBlocks file : store.files) {
+              store.oldestUnexpired());
+      for (FileBlocks file : store.files()) {
         cursors.add(BlockCursor.open(row, file, read.lease));
       }
-      for (MemstoreCells segment : store.segments) {
+      for (MemstoreCells segment : store.segments()) {
         cursors.add(new MemstoreCursor(row, segment, read.lease));
       }
     }

@@ -32,7 +32,8 @@ public final class PageReader {
   private ScannerReason scannerReason = ScannerReason.NONE;
   private String scannerDetail = "";
 
-  public PageReader(RegionCoprocessorEnvironment environment, PageTask task, RegionLease lease) throws IOException {
+  public PageReader(RegionCoprocessorEnvironment environment, PageTask task, RegionLease lease)
+      throws IOException {
     HRegion region = (HRegion) environment.getRegion();
     this.task = task;
     this.regionKeys = RowRange.of(region.getRegionInfo());
@@ -79,7 +80,7 @@ public final class PageReader {
   private void drain(RowSource source) throws IOException {
     do {
       batch.clear();
-      unread = source.fill(batch, Math.max(1, task.rowsWanted()), unread);
+      unread = source.fill(batch, task.rowsWanted(), unread);
       int consumed = batch.size() == 0 ? 0 : task.accept(batch);
       int fromScanner = source.countFromScanner(consumed);
       rowsFromScanner += fromScanner;
@@ -100,17 +101,19 @@ public final class PageReader {
       return resumeAt(task.reversed() ? unread.first().stop : unread.first().start);
     }
     List<KeyRange> ranges = task.ranges();
-    if (task.reversed()) {
-      boolean goesOn = RowRange.of(ranges.get(0)).startsBefore(regionKeys);
-      return resumeAt(goesOn ? regionKeys.start : null);
+    if (task.reversed() && RowRange.of(ranges.get(0)).startsBefore(regionKeys)) {
+      return resumeAt(regionKeys.start);
     }
-    boolean goesOn = RowRange.of(ranges.get(ranges.size() - 1)).stopsAfter(regionKeys);
-    return resumeAt(goesOn ? regionKeys.stop : null);
+    if (!task.reversed() && RowRange.of(ranges.get(ranges.size() - 1)).stopsAfter(regionKeys)) {
+      return resumeAt(regionKeys.stop);
+    }
+    return resumeAt(null, false);
   }
 
-  /** A boundary between half-open ranges belongs to the higher one. */
+  /** A boundary belongs to the range above it. If it is cut short, it falls into the one below. */
   private PageProgress resumeAt(byte[] boundary) {
-    return resumeAt(boundary, !task.reversed());
+    byte[] row = RowRange.truncate(boundary);
+    return resumeAt(row, task.reversed() == (row.length < boundary.length));
   }
 
   private PageProgress resumeAt(byte[] row, boolean inclusive) {

@@ -12,6 +12,12 @@ import org.apache.hadoop.hbase.util.Bytes;
 final class PlainCursor extends BlockCursor {
   private static final int TIMESTAMP_AND_TYPE = Long.BYTES + 1;
 
+  // Three words, which may overlap, of the current row with its length. Every cell repeats its row,
+  // and for most rows these settle whether it is the same.
+  private long rowHead;
+  private long rowMiddle;
+  private long rowTail;
+
   PlainCursor(FamilyRow family, FileBlocks blocks, RegionLease lease) {
     super(family, blocks, lease);
   }
@@ -20,7 +26,7 @@ final class PlainCursor extends BlockCursor {
   void decodeFirst() {
     row = data;
     qualifier = data;
-    rowLength = -1;
+    rowHead = 0; // No row is empty.
     decodeNext();
   }
 
@@ -39,9 +45,7 @@ final class PlainCursor extends BlockCursor {
     int qualifierEnd = valueStart - TIMESTAMP_AND_TYPE;
     require(keyStart < qualifierStart && qualifierStart <= qualifierEnd && valueStart <= valueEnd);
 
-    boolean sameRow = length == rowLength && sameBytes(data, rowStart, rowOffset, length);
-    rowOffset = rowStart;
-    rowLength = length;
+    boolean sameRow = moveToRow(data, keyStart, length);
     qualifierOffset = qualifierStart;
     qualifierLength = qualifierEnd - qualifierStart;
     type = data[valueStart - 1];
@@ -59,11 +63,33 @@ final class PlainCursor extends BlockCursor {
     return sameRow;
   }
 
-  private static int unsignedShort(byte[] data, int at) {
-    return Byte.toUnsignedInt(data[at]) << Byte.SIZE | Byte.toUnsignedInt(data[at + 1]);
+  /** Returns whether the row is the one that was current. */
+  private boolean moveToRow(byte[] data, int keyStart, int length) {
+    int beyondHead = Short.BYTES + length - Long.BYTES;
+    long head = Bytes.toLong(data, keyStart);
+    long middle = 0;
+    long tail = 0;
+    if (beyondHead > 0) {
+      middle = Bytes.toLong(data, keyStart + (beyondHead >> 1));
+      tail = Bytes.toLong(data, keyStart + beyondHead);
+    } else {
+      head &= -1L << (Byte.SIZE * -beyondHead);
+    }
+    int rowStart = keyStart + Short.BYTES;
+    if (((head ^ rowHead) | (middle ^ rowMiddle) | (tail ^ rowTail)) == 0
+        && (beyondHead <= 2 * Long.BYTES
+            || Bytes.equals(data, rowStart, length, data, rowOffset, length))) {
+      return true;
+    }
+    rowHead = head;
+    rowMiddle = middle;
+    rowTail = tail;
+    rowOffset = rowStart;
+    rowLength = length;
+    return false;
   }
 
-  private static boolean sameBytes(byte[] data, int left, int right, int length) {
-    return Bytes.equals(data, left, length, data, right, length);
+  private static int unsignedShort(byte[] data, int at) {
+    return Byte.toUnsignedInt(data[at]) << Byte.SIZE | Byte.toUnsignedInt(data[at + 1]);
   }
 }

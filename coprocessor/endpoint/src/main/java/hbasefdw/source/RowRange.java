@@ -78,7 +78,10 @@ final class RowRange {
     boolean includesLow = !isTooLong(start);
     boolean includesHigh = stop == null || isTooLong(stop);
     return reversed
-        ? new Scan().setReversed(true).withStartRow(high, includesHigh).withStopRow(low, includesLow)
+        ? new Scan()
+            .setReversed(true)
+            .withStartRow(high, includesHigh)
+            .withStopRow(low, includesLow)
         : new Scan().withStartRow(low, includesLow).withStopRow(high, includesHigh);
   }
 

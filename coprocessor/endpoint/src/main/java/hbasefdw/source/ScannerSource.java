@@ -45,7 +45,7 @@ final class ScannerSource implements RowSource {
         scanner = read.openScanner(unread.first(), reversed);
       }
       // One more than is wanted, because only the next row shows that a row has ended.
-      int lookahead = Math.min(maxRows, RawBatch.CAPACITY) - batch.size() + 1;
+      int lookahead = maxRows - batch.size() + 1;
       Result next = peek(lookahead);
       if (next == null) {
         close();

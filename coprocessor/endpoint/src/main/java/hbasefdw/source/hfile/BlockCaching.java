@@ -14,8 +14,7 @@ public final class BlockCaching {
 
   /** Whether this server's share of the families would take at most half of its block cache. */
   public static boolean tableFits(
-      RegionCoprocessorEnvironment environment, Collection<byte[]> families)
-      throws IOException {
+      RegionCoprocessorEnvironment environment, Collection<byte[]> families) throws IOException {
     long size = 0;
     long capacity = 0;
     try {
@@ -26,7 +25,11 @@ public final class BlockCaching {
           if (store != null) {
             size += store.getStoreSizeUncompressed();
             capacity =
-                ((HStore) store).getCacheConfig().getBlockCache().map(BlockCache::getMaxSize).orElse(0L);
+                ((HStore) store)
+                    .getCacheConfig()
+                    .getBlockCache()
+                    .map(BlockCache::getMaxSize)
+                    .orElse(0L);
           }
         }
       }

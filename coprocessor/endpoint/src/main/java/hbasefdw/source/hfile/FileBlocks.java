@@ -23,9 +23,17 @@ public final class FileBlocks {
 
   private static final int UNKNOWN_SIZE = -1;
 
+  /** A stream is several times faster than positional reads, but has to be opened. */
+  private static final int BLOCKS_BEFORE_STREAMING = 8;
+
+  private final PinnedStore store;
+  private final StoreFileReader pinned;
   private final HFile.Reader file;
   private final boolean cacheBlocks;
   private final long bulkLoadSequence;
+
+  private HFile.Reader stream;
+  private int blocksSinceSeek;
 
   private byte[] copy = new byte[0];
   private byte[] data;
@@ -40,7 +48,9 @@ public final class FileBlocks {
   /** The index's row for the block after the current one, if known. */
   private byte[] nextBlockRow;
 
-  FileBlocks(StoreFileReader reader, boolean cacheBlocks) throws IOException {
+  FileBlocks(PinnedStore store, StoreFileReader reader, boolean cacheBlocks) throws IOException {
+    this.store = store;
+    this.pinned = reader;
     this.file = reader.getHFileReader();
     this.cacheBlocks = cacheBlocks;
     this.bulkLoadSequence =
@@ -59,9 +69,7 @@ public final class FileBlocks {
   }
 
   public boolean hasCompressedTags() {
-    return hasTags()
-        && file.getFileContext().isCompressTags()
-        && encoding() != DataBlockEncoding.NONE;
+    return hasTags() && file.getFileContext().isCompressTags();
   }
 
   public boolean hasSequences() {
@@ -102,6 +110,7 @@ public final class FileBlocks {
       boolean ahead = foundOffset > offset;
       if (ahead) {
         enter(block, foundOffset);
+        blocksSinceSeek = 0;
       }
       Cell nextKey = found.getNextIndexedKey();
       if (foundOffset == offset && nextKey != KeyValueScanner.NO_NEXT_INDEXED_KEY) {
@@ -115,13 +124,17 @@ public final class FileBlocks {
 
   /** Moves to the next data block, if there is one. Index and Bloom blocks lie in between. */
   public boolean next() throws IOException {
+    if (stream == null && ++blocksSinceSeek == BLOCKS_BEFORE_STREAMING) {
+      stream = store.openStream(pinned);
+    }
+    HFile.Reader reader = stream == null ? file : stream;
     while (nextOffset <= file.getTrailer().getLastDataBlockOffset()) {
       HFileBlock block =
-          file.readBlock(
+          reader.readBlock(
               nextOffset,
               UNKNOWN_SIZE,
               cacheBlocks,
-              /* pread= */ true,
+              /* pread= */ stream == null,
               /* isCompaction= */ false,
               /* updateCacheMetrics= */ true,
               /* expectedBlockType= */ null,

@@ -1,0 +1,127 @@
+package hbasefdw.source;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import hbasefdw.plan.Page.ScannerReason;
+import hbasefdw.testing.Grid;
+import hbasefdw.testing.LocalRegion;
+import hbasefdw.testing.Query;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.coprocessor.ObserverContext;
+import org.apache.hadoop.hbase.coprocessor.RegionCoprocessor;
+import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
+import org.apache.hadoop.hbase.coprocessor.RegionObserver;
+import org.apache.hadoop.hbase.filter.PrefixFilter;
+import org.apache.hadoop.hbase.regionserver.InternalScanner;
+import org.apache.hadoop.hbase.regionserver.RegionScanner;
+import org.apache.hadoop.hbase.security.AccessDeniedException;
+import org.junit.jupiter.api.Test;
+
+/** Each way in which an observer can keep rows from a client's scan keeps them from a page. */
+class ObserverTest {
+  public abstract static class Observer implements RegionCoprocessor, RegionObserver {
+    @Override
+    public Optional<RegionObserver> getRegionObserver() {
+      return Optional.of(this);
+    }
+  }
+
+  public static final class Refusing extends Observer {
+    @Override
+    public void preScannerOpen(ObserverContext<RegionCoprocessorEnvironment> context, Scan scan)
+        throws IOException {
+      throw new AccessDeniedException("no");
+    }
+  }
+
+  public static final class Filtering extends Observer {
+    @Override
+    public void preScannerOpen(ObserverContext<RegionCoprocessorEnvironment> context, Scan scan) {
+      scan.setFilter(new PrefixFilter(Grid.key(1)));
+    }
+  }
+
+  public static final class Wrapping extends Observer {
+    @Override
+    public RegionScanner postScannerOpen(
+        ObserverContext<RegionCoprocessorEnvironment> context, Scan scan, RegionScanner scanner) {
+      return (RegionScanner)
+          Proxy.newProxyInstance(
+              RegionScanner.class.getClassLoader(),
+              new Class<?>[] {RegionScanner.class},
+              (proxy, method, arguments) ->
+                  method.getName().startsWith("next") ? false : method.invoke(scanner, arguments));
+    }
+  }
+
+  public static final class Censoring extends Observer {
+    @Override
+    public boolean postScannerNext(
+        ObserverContext<RegionCoprocessorEnvironment> context,
+        InternalScanner scanner,
+        List<Result> results,
+        int limit,
+        boolean hasNext) {
+      results.removeIf(result -> !Arrays.equals(result.getRow(), Grid.key(200)));
+      return hasNext;
+    }
+  }
+
+  public static final class Bypassing extends Observer {
+    @Override
+    public boolean preScannerNext(
+        ObserverContext<RegionCoprocessorEnvironment> context,
+        InternalScanner scanner,
+        List<Result> results,
+        int limit,
+        boolean hasNext) {
+      context.bypass();
+      return true;
+    }
+  }
+
+  @Test
+  void byRefusing() {
+    assertThrows(AccessDeniedException.class, () -> read(Refusing.class));
+  }
+
+  @Test
+  void byAddingAFilter() throws IOException {
+    assertAnswer(read(Filtering.class), ScannerReason.SECURITY, "<row00001><value1>");
+  }
+
+  @Test
+  void byWrappingTheScanner() throws IOException {
+    assertAnswer(read(Wrapping.class), ScannerReason.SECURITY);
+  }
+
+  @Test
+  void byChangingTheResults() throws IOException {
+    Query.Answer answer = read(Censoring.class);
+    assertAnswer(answer, ScannerReason.UNKNOWN_OBSERVER, "<row00200><value200>");
+    assertEquals(Censoring.class.getName(), answer.pages.get(0).getScannerDetail());
+  }
+
+  @Test
+  void byAnsweringInTheScannersPlace() throws IOException {
+    assertAnswer(read(Bypassing.class), ScannerReason.UNKNOWN_OBSERVER);
+  }
+
+  private static Query.Answer read(Class<? extends Observer> observer) throws IOException {
+    try (LocalRegion local = new LocalRegion(Grid.table().setCoprocessor(observer.getName()))) {
+      return Grid.query().askEndpoint(Grid.load(local, 300).region());
+    }
+  }
+
+  private static void assertAnswer(Query.Answer answer, ScannerReason reason, String... rows) {
+    assertEquals(Arrays.asList(rows), answer.rows);
+    assertEquals(reason, answer.pages.get(0).getScannerReason());
+  }
+}

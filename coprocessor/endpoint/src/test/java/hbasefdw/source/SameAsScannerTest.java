@@ -1,0 +1,76 @@
+package hbasefdw.source;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertIterableEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import hbasefdw.plan.Page;
+import hbasefdw.testing.LocalRegion;
+import hbasefdw.testing.Query;
+import java.io.IOException;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.lifecycle.AfterProperty;
+import org.apache.hadoop.hbase.io.hfile.LruBlockCache;
+import org.apache.hadoop.hbase.regionserver.HStoreFile;
+
+/** Whatever has happened to a region, the Endpoint's rows are those of HBase's scanner. */
+class SameAsScannerTest {
+  private static final int STEPS = 12;
+  private static final int QUERIES_PER_STEP = 4;
+
+  private long rows;
+  private long rowsFromFiles;
+  private long rowsFromHalfFiles;
+
+  @Property(tries = 40, seed = "1", shrinking = ShrinkingMode.OFF)
+  void afterAnyHistory(@ForAll long seed) throws IOException {
+    RandomHistory history = new RandomHistory(seed);
+    LruBlockCache cache = new LruBlockCache(1 << 26, 1 << 12);
+    try (LocalRegion local = new LocalRegion(history.table(), seed % 2 == 0 ? cache : null)) {
+      for (int step = 0; step < STEPS; step++) {
+        history.advance(local);
+        for (int i = 0; i < QUERIES_PER_STEP; i++) {
+          count(compare(history.query(), local), local);
+        }
+        // HBase's reversed scanner throws on a bottom half file that has only one row.
+        boolean reversed = step % 2 == 0 && !local.region().hasReferences();
+        compare(history.query().fileReader(false).reversed(reversed), local);
+      }
+      for (HStoreFile file : local.files()) {
+        assertEquals(0, file.getRefCount(), "a page left a file pinned");
+      }
+    } finally {
+      cache.shutdown();
+    }
+  }
+
+  @AfterProperty
+  void mostRowsCameFromFiles() {
+    assertTrue(rowsFromFiles > 0.9 * rows, rowsFromFiles + " of " + rows);
+    assertTrue(rowsFromFiles < rows, "no row was irregular");
+    assertTrue(rowsFromHalfFiles > 1000, "few rows were read after a split");
+  }
+
+  private static Query.Answer compare(Query query, LocalRegion local) throws IOException {
+    Query.Answer answer = query.askEndpoint(local.region());
+    assertIterableEquals(query.askScanner(local.region()), answer.rows);
+    return answer;
+  }
+
+  private void count(Query.Answer answer, LocalRegion local) {
+    for (Page page : answer.pages) {
+      // The scanner would otherwise cover up for a decoder that throws.
+      assertTrue(
+          page.getScannerReason() == Page.ScannerReason.SCANNER_REASON_NONE
+              || page.getScannerReason() == Page.ScannerReason.IRREGULAR_ROWS,
+          page.getScannerReason() + " " + page.getScannerDetail());
+    }
+    rows += answer.rows.size();
+    rowsFromFiles += answer.rowsFromFiles();
+    if (local.files().stream().anyMatch(HStoreFile::isReference)) {
+      rowsFromHalfFiles += answer.rowsFromFiles();
+    }
+  }
+}

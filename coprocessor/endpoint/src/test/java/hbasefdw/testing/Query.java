@@ -1,0 +1,241 @@
+package hbasefdw.testing;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+
+import hbasefdw.plan.Bound;
+import hbasefdw.plan.Budget;
+import hbasefdw.plan.CellAddress;
+import hbasefdw.plan.KeyRange;
+import hbasefdw.plan.Mapping;
+import hbasefdw.plan.Page;
+import hbasefdw.plan.PageRequest;
+import hbasefdw.plan.Plan;
+import hbasefdw.plan.ProtocolVersion;
+import hbasefdw.plan.SendRows;
+import hbasefdw.plan.Strings;
+import hbasefdw.shaded.protobuf.ByteString;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.client.RegionInfo;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.ipc.ServerRpcController;
+import org.apache.hadoop.hbase.regionserver.HRegion;
+import org.apache.hadoop.hbase.regionserver.RegionScanner;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.CoprocessorServiceCall;
+import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.hbase.thirdparty.com.google.protobuf.BytesValue;
+import org.apache.hbase.thirdparty.com.google.protobuf.UnsafeByteOperations;
+
+/** A request for rows, which both the Endpoint and a plain scan can answer, as lines of text. */
+public final class Query {
+  /** What the pages of a query add up to. */
+  public static final class Answer {
+    public final List<String> rows = new ArrayList<>();
+    public final List<Page> pages = new ArrayList<>();
+
+    public long rowsFromFiles() {
+      return pages.stream().mapToLong(Page::getRowsFromFiles).sum();
+    }
+  }
+
+  private final Mapping.Builder mapping = Mapping.newBuilder();
+  private final Budget.Builder budget =
+      Budget.newBuilder().setMilliseconds(60_000).setBytes(1 << 24).setRows(1 << 20);
+  private final List<KeyRange> ranges = new ArrayList<>();
+  private boolean reversed;
+  private boolean fileReader = true;
+
+  public static Bound bound(byte[] row, boolean inclusive) {
+    return Bound.newBuilder().setRow(ByteString.copyFrom(row)).setInclusive(inclusive).build();
+  }
+
+  /** Calls the Endpoint as a region server does. */
+  public static Page call(HRegion region, byte[] request) throws IOException {
+    // BytesValue has the envelope's wire format.
+    CoprocessorServiceCall call =
+        CoprocessorServiceCall.newBuilder()
+            .setRow(UnsafeByteOperations.unsafeWrap(new byte[0]))
+            .setServiceName("hbase_fdw.Pages")
+            .setMethodName("GetPage")
+            .setRequest(BytesValue.of(UnsafeByteOperations.unsafeWrap(request)).toByteString())
+            .build();
+    byte[] reply = region.execService(new ServerRpcController(), call).toByteArray();
+    return Page.parseFrom(BytesValue.parseFrom(reply).getValue().toByteArray());
+  }
+
+  public Query family(byte[] family) {
+    mapping.addFamilies(ByteString.copyFrom(family));
+    return this;
+  }
+
+  public Query cell(byte[] family, byte[] qualifier) {
+    mapping.addCells(
+        CellAddress.newBuilder()
+            .setFamily(ByteString.copyFrom(family))
+            .setQualifier(ByteString.copyFrom(qualifier)));
+    return this;
+  }
+
+  /** A null bound is open. A query with no range reads every key. */
+  public Query range(Bound low, Bound high) {
+    KeyRange.Builder range = KeyRange.newBuilder();
+    if (low != null) {
+      range.setLow(low);
+    }
+    if (high != null) {
+      range.setHigh(high);
+    }
+    ranges.add(range.build());
+    return this;
+  }
+
+  public Query reversed(boolean reversed) {
+    this.reversed = reversed;
+    return this;
+  }
+
+  public Query fileReader(boolean allowed) {
+    fileReader = allowed;
+    return this;
+  }
+
+  public Budget.Builder budget() {
+    return budget;
+  }
+
+  public Page firstPage(HRegion region) throws IOException {
+    return call(region, request(ranges()));
+  }
+
+  /** Follows the resume bounds to the end of the ranges or of the region. */
+  public Answer askEndpoint(HRegion region) throws IOException {
+    Answer answer = new Answer();
+    List<KeyRange> left = ranges();
+    while (!left.isEmpty()) {
+      Page page = call(region, request(left));
+      assertEquals(Page.Status.OK, page.getStatus(), page.getMessage());
+      List<String> rows = lines(page);
+      assertEquals(rows.size(), page.getRowsFromFiles() + page.getRowsFromScanner());
+      answer.rows.addAll(rows);
+      answer.pages.add(page);
+      if (!page.hasResume() || page.getResume().equals(farBoundary(region.getRegionInfo()))) {
+        break;
+      }
+      List<KeyRange> rest = from(page.getResume(), left);
+      assertNotEquals(left, rest, "the page covered nothing");
+      left = rest;
+    }
+    return answer;
+  }
+
+  /** Scans the whole region forward, so that no bound is HBase's or the product's to interpret. */
+  public List<String> askScanner(HRegion region) throws IOException {
+    Scan scan = new Scan().setCacheBlocks(false);
+    mapping.getFamiliesList().forEach(family -> scan.addFamily(family.toByteArray()));
+    List<String> rows = new ArrayList<>();
+    try (RegionScanner scanner = region.getScanner(scan)) {
+      boolean hasMore = true;
+      while (hasMore) {
+        List<Cell> cells = new ArrayList<>();
+        hasMore = scanner.next(cells);
+        Result row = Result.create(cells);
+        if (!row.isEmpty() && ranges().stream().anyMatch(range -> holds(range, row.getRow()))) {
+          rows.add(line(row));
+        }
+      }
+    }
+    if (reversed) {
+      Collections.reverse(rows);
+    }
+    return rows;
+  }
+
+  private List<KeyRange> ranges() {
+    return ranges.isEmpty() ? Collections.singletonList(KeyRange.getDefaultInstance()) : ranges;
+  }
+
+  private byte[] request(List<KeyRange> keys) {
+    Plan plan =
+        Plan.newBuilder().setMapping(mapping).setSendRows(SendRows.getDefaultInstance()).build();
+    return PageRequest.newBuilder()
+        .setProtocolVersion(ProtocolVersion.PROTOCOL_VERSION_CURRENT_VALUE)
+        .setPlan(plan.toByteString())
+        .addAllRanges(keys)
+        .setReversed(reversed)
+        .setBudget(budget)
+        .setAllowFileReader(fileReader)
+        .build()
+        .toByteArray();
+  }
+
+  private Bound farBoundary(RegionInfo region) {
+    return reversed ? bound(region.getStartKey(), false) : bound(region.getEndKey(), true);
+  }
+
+  private List<KeyRange> from(Bound resume, List<KeyRange> keys) {
+    List<KeyRange> rest = new ArrayList<>();
+    for (KeyRange range : keys) {
+      int low = range.hasLow() ? compare(range.getLow(), resume.getRow().toByteArray()) : -1;
+      int high = range.hasHigh() ? compare(range.getHigh(), resume.getRow().toByteArray()) : 1;
+      if (reversed && low <= 0) {
+        boolean cut = high > 0 || (high == 0 && !resume.getInclusive());
+        rest.add(cut ? range.toBuilder().setHigh(resume).build() : range);
+      } else if (!reversed && high >= 0) {
+        boolean cut = low < 0 || (low == 0 && !resume.getInclusive());
+        rest.add(cut ? range.toBuilder().setLow(resume).build() : range);
+      }
+    }
+    return rest;
+  }
+
+  private static boolean holds(KeyRange range, byte[] row) {
+    int low = range.hasLow() ? compare(range.getLow(), row) : -1;
+    int high = range.hasHigh() ? compare(range.getHigh(), row) : 1;
+    return (low < 0 || (low == 0 && range.getLow().getInclusive()))
+        && (high > 0 || (high == 0 && range.getHigh().getInclusive()));
+  }
+
+  private static int compare(Bound bound, byte[] row) {
+    return Bytes.compareTo(bound.getRow().toByteArray(), row);
+  }
+
+  private String line(Result row) {
+    StringBuilder line = new StringBuilder(show(row.getRow()));
+    for (CellAddress cell : mapping.getCellsList()) {
+      line.append(
+          show(row.getValue(cell.getFamily().toByteArray(), cell.getQualifier().toByteArray())));
+    }
+    return line.toString();
+  }
+
+  private static List<String> lines(Page page) {
+    List<String> lines = show(page.getRows().getKeys());
+    for (Strings column : page.getRows().getCellsList()) {
+      List<String> cells = show(column);
+      for (int row = 0; row < lines.size(); row++) {
+        lines.set(row, lines.get(row) + cells.get(row));
+      }
+    }
+    return lines;
+  }
+
+  private static List<String> show(Strings strings) {
+    List<String> shown = new ArrayList<>();
+    int at = 0;
+    for (int length : strings.getLengthsList()) {
+      shown.add(
+          show(length < 0 ? null : strings.getData().substring(at, at + length).toByteArray()));
+      at += Math.max(length, 0);
+    }
+    return shown;
+  }
+
+  private static String show(byte[] bytes) {
+    return bytes == null ? "-" : "<" + Bytes.toStringBinary(bytes) + ">";
+  }
+}
