@@ -242,11 +242,16 @@ final class RandomHistory {
     }
   }
 
-  /** Often an earlier key with a new end, so that keys share prefixes. */
+  /** Often an earlier key with a new end, or with one other byte anywhere. */
   private byte[] newKey() {
+    if (!keys.isEmpty() && random.nextInt(3) == 0) {
+      byte[] key = oneOf(keys).clone();
+      key[random.nextInt(key.length)] ^= 1;
+      return key;
+    }
     byte[] stem = keys.isEmpty() || random.nextInt(4) == 0 ? EMPTY : oneOf(keys);
     int kept = Math.max(0, stem.length - oneOf(0, 1, 1, 9));
-    int added = random.nextInt(40) == 0 ? 260 : oneOf(1, 1, 1, 2, 9);
+    int added = random.nextInt(40) == 0 ? 260 : oneOf(1, 1, 2, 9, 24);
     byte[] key = Arrays.copyOf(stem, kept + added);
     for (int i = kept; i < key.length; i++) {
       key[i] = KEY_BYTES[random.nextInt(KEY_BYTES.length)];

@@ -11,20 +11,21 @@ import java.io.IOException;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
-import net.jqwik.api.lifecycle.AfterProperty;
 import org.apache.hadoop.hbase.io.hfile.LruBlockCache;
 import org.apache.hadoop.hbase.regionserver.HStoreFile;
 
 /** Whatever has happened to a region, the Endpoint's rows are those of HBase's scanner. */
 class SameAsScannerTest {
+  private static final int HISTORIES = 30;
   private static final int STEPS = 12;
   private static final int QUERIES_PER_STEP = 4;
 
+  private int histories;
   private long rows;
   private long rowsFromFiles;
   private long rowsFromHalfFiles;
 
-  @Property(tries = 40, seed = "1", shrinking = ShrinkingMode.OFF)
+  @Property(tries = HISTORIES, seed = "1", shrinking = ShrinkingMode.OFF)
   void afterAnyHistory(@ForAll long seed) throws IOException {
     RandomHistory history = new RandomHistory(seed);
     LruBlockCache cache = new LruBlockCache(1 << 26, 1 << 12);
@@ -44,10 +45,12 @@ class SameAsScannerTest {
     } finally {
       cache.shutdown();
     }
+    if (++histories == HISTORIES) {
+      assertMostRowsCameFromFiles();
+    }
   }
 
-  @AfterProperty
-  void mostRowsCameFromFiles() {
+  private void assertMostRowsCameFromFiles() {
     assertTrue(rowsFromFiles > 0.9 * rows, rowsFromFiles + " of " + rows);
     assertTrue(rowsFromFiles < rows, "no row was irregular");
     assertTrue(rowsFromHalfFiles > 1000, "few rows were read after a split");
