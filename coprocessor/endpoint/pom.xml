@@ -12,11 +12,6 @@
   <artifactId>hbase-fdw-endpoint</artifactId>
   <description>The jar that region servers load: the Endpoint, and the readers of a region's rows.</description>
 
-  <properties>
-    <!-- Equal sources give equal bytes, so the jar can be named after its checksum. -->
-    <project.build.outputTimestamp>2025-01-01T00:00:00Z</project.build.outputTimestamp>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>hbasefdw</groupId>
