@@ -1,0 +1,1 @@
+"""Compares foreign tables with heap copies, on seeded schemas, data and queries."""

@@ -1,0 +1,50 @@
+"""Counts what a run tried, and prints it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from differential.judge import Outcome
+from differential.pushdown import Pushdown
+
+ALL = "all queries"
+
+
+@dataclass
+class Tally:
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    figures: Counter[tuple[str, str]] = field(default_factory=Counter)  # by feature and figure
+    reproductions: list[str] = field(default_factory=list)
+
+    def count(self, features: set[str], outcome: Outcome, pushdown: Pushdown | None) -> None:
+        self.outcomes[outcome] += 1
+        for feature in (ALL, *features):
+            self.figures[feature, "queries"] += 1
+            self.figures[feature, "errors"] += outcome == Outcome.SAME_ERROR
+            if pushdown:
+                self.figures[feature, "explained"] += 1
+                self.figures[feature, "pushed"] += pushdown.is_pushed
+                self.figures[feature, "read"] += pushdown.rows_read
+                self.figures[feature, "handed back"] += pushdown.rows_handed_back
+
+    def add(self, other: "Tally") -> None:
+        self.outcomes.update(other.outcomes)
+        self.figures.update(other.figures)
+        self.reproductions += other.reproductions
+
+    def share(self, feature: str, part: str, whole: str) -> float:
+        return self.figures[feature, part] / max(1, self.figures[feature, whole])
+
+    def report(self) -> str:
+        features = sorted({feature for feature, _ in self.figures} - {ALL}, key=str.lower)
+        lines = [f"{'Feature':28} Queries  Errors  Explained  Pushed  Rows handed back"]
+        lines += (
+            f"{feature:28} {self.figures[feature, 'queries']:7}"
+            f" {self.share(feature, 'errors', 'queries'):7.0%}"
+            f" {self.figures[feature, 'explained']:10}"
+            f" {self.share(feature, 'pushed', 'explained'):7.0%}"
+            f" {self.share(feature, 'handed back', 'read'):17.0%}"
+            for feature in (*features, ALL)
+        )
+        lines.append("")
+        lines += (f"{count:7} {outcome.value}" for outcome, count in self.outcomes.most_common())
+        return "\n".join(lines)
