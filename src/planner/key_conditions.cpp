@@ -82,18 +82,21 @@ Limit LimitOn(const KeyColumn& column, const RemoteExpression* condition) noexce
 }  // namespace
 
 KeyUse ForeseeKeyUse(const List* key_columns, const List* conditions) noexcept {
-  KeyUse use{nullptr, false, 1};
+  KeyUse use{nullptr, false, 1, nullptr};
+  bool follows_values = true;
   for (const KeyColumn* column : Items<KeyColumn>(key_columns)) {
+    Bitmapset*& useful = follows_values ? use.conditions : use.seek_conditions;
     Limit tightest;
     for (int i = 0; i < list_length(conditions); ++i) {
       const Limit limit = LimitOn(*column, Nth<RemoteExpression>(conditions, i));
-      if (limit.narrowing != Narrowing::kNone) use.conditions = bms_add_member(use.conditions, i);
+      if (limit.narrowing != Narrowing::kNone) useful = bms_add_member(useful, i);
       tightest = Tighter(tightest, limit);
     }
-    use.is_lookup = tightest.narrowing == Narrowing::kValues;
-    if (!use.is_lookup) break;
-    use.keys *= tightest.values;
+    follows_values = follows_values && tightest.narrowing == Narrowing::kValues;
+    use.is_lookup = follows_values;
+    if (follows_values) use.keys *= tightest.values;
   }
+  use.seek_conditions = bms_del_members(use.seek_conditions, use.conditions);
   return use;
 }
 

@@ -19,6 +19,8 @@ struct KeyUse {
   Bitmapset* conditions;  // positions in the list given
   bool is_lookup;         // whether they list whole keys
   double keys;            // about how many, if so
+  // Other positions: conditions on later parts, by which a region can seek within the ranges.
+  Bitmapset* seek_conditions;
 };
 
 // `key_columns` has KeyColumns in the key's order. `conditions` has RemoteExpressions.
