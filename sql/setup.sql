@@ -34,7 +34,7 @@ BEGIN
   PERFORM set_config('search_path', schema || ', public', true);
   EXECUTE format('SELECT ARRAY(SELECT q::text COLLATE "C" FROM (%s) q %s)', query,
                  CASE WHEN query !~ 'ORDER BY[^)]*$' THEN 'ORDER BY 1' END) INTO rows;
-EXCEPTION WHEN data_exception THEN
+EXCEPTION WHEN data_exception OR feature_not_supported THEN
   error := SQLSTATE || ' ' || SQLERRM;
 END $$;
 

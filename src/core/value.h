@@ -20,8 +20,16 @@ struct ValueType {
   int32_t scale = 0;
 };
 
+struct IntervalValue {
+  int32_t months = 0;
+  int32_t days = 0;
+  int64_t microseconds = 0;
+
+  bool operator==(const IntervalValue&) const = default;
+};
+
 // Booleans, dates and timestamps are integers. A string views bytes that someone else owns.
-using Value = std::variant<int64_t, double, Decimal, std::string_view>;
+using Value = std::variant<int64_t, double, Decimal, std::string_view, IntervalValue>;
 
 inline constexpr size_t kUuidBytes = 16;
 
@@ -41,6 +49,10 @@ constexpr bool IsDateOrTimestamp(Kind kind) {
   return kind == plan::Type::DATE || IsTimestamp(kind);
 }
 constexpr bool IsText(Kind kind) { return kind == plan::Type::TEXT || kind == plan::Type::CHAR; }
+// Values of one family compare with no cast.
+constexpr bool AreOneFamily(Kind a, Kind b) {
+  return a == b || (IsInteger(a) && IsInteger(b)) || (IsFloat(a) && IsFloat(b));
+}
 // Every encoding stores these as they are.
 constexpr bool IsPlainBytes(Kind kind) { return IsText(kind) || kind == plan::Type::BYTEA; }
 

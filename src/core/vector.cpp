@@ -59,6 +59,10 @@ VectorReader::VectorReader(const plan::Vector& vector, Kind kind, size_t count)
     ExpectCount(vector.integers_size(), count);
   }
   if (kind == Type::NUMERIC) ExpectCount(vector.scales_size(), count);
+  if (kind == Type::INTERVAL) {
+    ExpectCount(vector.months_size(), count);
+    ExpectCount(vector.days_size(), count);
+  }
   if (IsString(kind) || vector.strings().lengths_size() != 0) {
     strings_ = StringsReader(vector.strings(), count);
   }
@@ -69,6 +73,9 @@ std::optional<Value> VectorReader::operator[](size_t index) const {
   const int at = static_cast<int>(index);
   if (IsFloat(kind_)) return vector_->floats(at);
   if (IsString(kind_)) return strings_[index].value_or("");
+  if (kind_ == Type::INTERVAL) {
+    return IntervalValue{vector_->months(at), vector_->days(at), vector_->integers(at)};
+  }
   if (kind_ != Type::NUMERIC) return vector_->integers(at);
 
   const auto scale = static_cast<int32_t>(
@@ -85,6 +92,11 @@ void AppendValue(plan::Vector& vector, Kind kind, const std::optional<Value>& va
     vector.add_floats(value ? std::get<double>(*value) : 0);
   } else if (IsString(kind)) {
     AppendString(*vector.mutable_strings(), value ? std::get<std::string_view>(*value) : "");
+  } else if (kind == Type::INTERVAL) {
+    const IntervalValue interval = value ? std::get<IntervalValue>(*value) : IntervalValue{};
+    vector.add_months(interval.months);
+    vector.add_days(interval.days);
+    vector.add_integers(interval.microseconds);
   } else if (kind != Type::NUMERIC) {
     vector.add_integers(value ? std::get<int64_t>(*value) : 0);
   } else {

@@ -9,6 +9,7 @@
 #include "pg/guard.h"
 
 extern "C" {
+#include <datatype/timestamp.h>
 #include <utils/array.h>
 }
 
@@ -29,6 +30,10 @@ std::vector<Kind> KindsOf(const RemoteAggregate& aggregate) {
       return {Type::NUMERIC, Type::NUMERIC};
     case Accumulator::FLOAT_MOMENTS:
       return {Type::FLOAT8, Type::FLOAT8};
+    case Accumulator::FLOAT_REGRESSION:
+      return {Type::FLOAT8, Type::FLOAT8, Type::FLOAT8, Type::FLOAT8, Type::FLOAT8};
+    case Accumulator::INTERVAL_SUM:
+      return {Type::NUMERIC, Type::NUMERIC, Type::NUMERIC};
     default:
       return {aggregate.argument->type.kind};
   }
@@ -46,12 +51,38 @@ Datum IntegerSum(const VectorReader& sums, size_t group) {
   return Int64GetDatum(*sum);
 }
 
-template <size_t kSize>
-Datum ArrayOf(Oid eight_byte_type, std::array<Datum, kSize> elements) {
+template <class Field>
+Field IntervalField(const VectorReader& sums, size_t group) {
+  const std::optional<int64_t> sum = std::get<Decimal>(ValueAt(sums, group)).ToInteger();
+  if (!sum || !std::in_range<Field>(*sum)) {
+    throw Error(sqlstate::kDatetimeFieldOverflow, "interval out of range");
+  }
+  return static_cast<Field>(*sum);
+}
+
+Datum IntervalSum(std::span<const VectorReader> sums, size_t group) {
+  return ToDatum(Type::INTERVAL, IntervalValue{IntervalField<int32_t>(sums[0], group),
+                                               IntervalField<int32_t>(sums[1], group),
+                                               IntervalField<int64_t>(sums[2], group)});
+}
+
+// Of int8, float8 or interval.
+Datum ArrayOf(Oid type, std::span<const Datum> elements) {
+  const bool is_interval = type == INTERVALOID;
   return CallPostgres([&]() noexcept {
-    return PointerGetDatum(construct_array(elements.data(), kSize, eight_byte_type, sizeof(int64),
-                                           FLOAT8PASSBYVAL, TYPALIGN_DOUBLE));
+    return PointerGetDatum(construct_array(const_cast<Datum*>(elements.data()),
+                                           static_cast<int>(elements.size()), type,
+                                           is_interval ? sizeof(Interval) : sizeof(int64),
+                                           !is_interval && FLOAT8PASSBYVAL, TYPALIGN_DOUBLE));
   });
+}
+
+Datum FloatState(int64_t count, std::span<const VectorReader> sums, size_t group) {
+  std::array<Datum, 6> elements{Float8GetDatum(static_cast<double>(count))};
+  for (size_t i = 0; i < sums.size(); ++i) {
+    elements.at(i + 1) = ToDatum(Type::FLOAT8, ValueAt(sums[i], group));
+  }
+  return ArrayOf(FLOAT8OID, std::span(elements).first(1 + sums.size()));
 }
 
 // As numeric.c's serialization functions write it.
@@ -133,11 +164,13 @@ NullableDatum PageGroups::BuildState(const State& state, size_t group) {
     case StateFormat::kInt8Array:
       return {ArrayOf(INT8OID, std::array{Int64GetDatum(count), IntegerSum(first, group)}), false};
     case StateFormat::kFloat8Array:
-      return {
-          ArrayOf(FLOAT8OID, std::array{Float8GetDatum(static_cast<double>(count)),
-                                        ToDatum(Type::FLOAT8, ValueAt(first, group)),
-                                        ToDatum(Type::FLOAT8, ValueAt(state.values[1], group))}),
-          false};
+      return {FloatState(count, state.values, group), false};
+    case StateFormat::kIntervalSum:
+      return {IntervalSum(state.values, group), false};
+    case StateFormat::kIntervalArray: {
+      const Datum inputs = ToDatum(Type::INTERVAL, IntervalValue{.microseconds = count});
+      return {ArrayOf(INTERVALOID, std::array{IntervalSum(state.values, group), inputs}), false};
+    }
     default:
       return {InternalState(format, count, state.values, group), false};
   }

@@ -1,5 +1,8 @@
 #include "executor/plan_builder.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "core/vector.h"
 #include "pg/datum.h"
 #include "pg/guard.h"
@@ -16,6 +19,8 @@ using Form = RemoteExpression::Form;
 
 // Past this, keeping the best rows costs a region more than sending them all.
 constexpr uint64_t kMaxTopN = 100'000;
+// Of an ANY or ALL that is spelt out. Regions refuse a plan of many more parts.
+constexpr size_t kMaxRepeatedParts = 3'000;
 
 template <class T>
 T* Translated(T* translation, const Translator& translator) noexcept {
@@ -50,6 +55,36 @@ bool Append(plan::Vector& values, Kind kind, NullableDatum datum) {
   if (decimal && (decimal->weight > kMaxDigits || decimal->scale > 4 * kMaxDigits)) return false;
   AppendValue(values, kind, value);
   return true;
+}
+
+size_t CountParts(const plan::Call& call) {
+  size_t parts = 1;
+  for (const plan::Expression& argument : call.arguments()) parts += CountParts(argument.call());
+  return parts;
+}
+
+// Turns an AND or OR of one test against a list into one of a test for each element.
+void RepeatForElements(plan::Call& connective) {
+  plan::Call& test = *connective.mutable_arguments(0)->mutable_call();
+  plan::Expression& list = *test.mutable_arguments(1);
+  const size_t count = list.constant().nulls().size();
+  if (list.has_unknown() || count * CountParts(test) > kMaxRepeatedParts) {
+    list.set_unknown(true);
+  } else if (count == 0) {
+    // The answer is known, but the value may yet raise an error.
+    test.set_function(plan::IN);
+    list.mutable_type()->set_kind(test.arguments(0).type().kind());
+    if (connective.function() == plan::AND) connective.set_function(plan::NOT);
+  } else {
+    const Kind kind = list.type().kind();
+    const plan::Vector all = std::exchange(*list.mutable_constant(), {});
+    const VectorReader elements(all, kind, count);
+    for (size_t i = count - 1; i > 0; --i) *connective.add_arguments() = connective.arguments(0);
+    for (int i = 0; i < connective.arguments_size(); ++i) {
+      plan::Call& copy = *connective.mutable_arguments(i)->mutable_call();
+      AppendValue(*copy.mutable_arguments(1)->mutable_constant(), kind, elements[i]);
+    }
+  }
 }
 
 }  // namespace
@@ -94,6 +129,7 @@ PlanBuilder::PlanBuilder(const ScanSpec& spec, const RemoteWork& work, RowDecode
   }
   for (const auto* accumulator : Items<RemoteAggregate>(work.accumulators)) {
     EvaluateFixedConstants(accumulator->argument);
+    EvaluateFixedConstants(accumulator->second_argument);
     EvaluateFixedConstants(accumulator->filter);
   }
 }
@@ -108,6 +144,7 @@ void PlanBuilder::EvaluateFixedConstants(const RemoteExpression* expression) {
 
 plan::Plan PlanBuilder::Build() {
   plan::Plan message;
+  zones_.clear();
   for (const auto* condition : Items<RemoteExpression>(work_.conditions)) {
     Describe(*condition, *message.add_conditions());
   }
@@ -119,7 +156,7 @@ plan::Plan PlanBuilder::Build() {
   } else {
     message.mutable_send_rows();
   }
-  if (uses_session_zone_) *message.add_time_zones() = SessionTimeZone();
+  for (const plan::TimeZone* zone : zones_) *message.add_time_zones() = *zone;
   *message.mutable_mapping() = decoder_.mapping();
   return message;
 }
@@ -140,15 +177,35 @@ void PlanBuilder::Describe(const RemoteExpression& expression, plan::Expression&
   if (expression.form == Form::kColumn) {
     message.set_column(decoder_.Use(expression.column));
   } else if (expression.form == Form::kCall) {
-    plan::Call& call = *message.mutable_call();
-    call.set_function(expression.function);
-    uses_session_zone_ |= expression.uses_session_zone;
-    for (const auto* argument : Items<RemoteExpression>(expression.arguments)) {
-      Describe(*argument, *call.add_arguments());
-    }
+    DescribeCall(expression, *message.mutable_call());
   } else if (!DescribeConstant(expression, *message.mutable_constant())) {
     message.set_unknown(true);
   }
+}
+
+void PlanBuilder::DescribeCall(const RemoteExpression& expression, plan::Call& call) {
+  call.set_function(expression.function);
+  for (const auto* argument : Items<RemoteExpression>(expression.arguments)) {
+    Describe(*argument, *call.add_arguments());
+  }
+  if (expression.zone != RemoteExpression::Zone::kNone) DescribeZone(expression, call);
+  if (expression.repeats_for_elements) RepeatForElements(call);
+}
+
+void PlanBuilder::DescribeZone(const RemoteExpression& expression, plan::Call& call) {
+  const plan::TimeZone* zone = nullptr;
+  plan::Expression& name = *call.mutable_arguments()->rbegin();
+  if (expression.zone == RemoteExpression::Zone::kLastArgument && name.has_constant()) {
+    if (const auto value = VectorReader(name.constant(), name.type().kind(), 1)[0]) {
+      zone = FindTimeZone(*value);
+      if (zone == nullptr) name.set_unknown(true);
+    }
+  }
+  // A call whose zone is NULL or unknown looks up no offset, so any table will do.
+  if (zone == nullptr) zone = &SessionTimeZone();
+  const auto found = std::ranges::find(zones_, zone);
+  call.set_time_zone(found - zones_.begin());
+  if (found == zones_.end()) zones_.push_back(zone);
 }
 
 bool PlanBuilder::DescribeConstant(const RemoteExpression& expression, plan::Vector& values) {
@@ -174,6 +231,9 @@ void PlanBuilder::DescribeAggregate(plan::Aggregate& message) {
     plan::Accumulator& accumulator = *message.add_accumulators();
     accumulator.set_kind(aggregate->kind);
     if (aggregate->argument) Describe(*aggregate->argument, *accumulator.mutable_argument());
+    if (aggregate->second_argument) {
+      Describe(*aggregate->second_argument, *accumulator.mutable_second_argument());
+    }
     if (aggregate->filter) Describe(*aggregate->filter, *accumulator.mutable_filter());
   }
 }

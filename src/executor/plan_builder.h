@@ -37,6 +37,8 @@ class PlanBuilder {
  private:
   void EvaluateFixedConstants(const RemoteExpression* expression);
   void Describe(const RemoteExpression& expression, plan::Expression& message);
+  void DescribeCall(const RemoteExpression& expression, plan::Call& call);
+  void DescribeZone(const RemoteExpression& expression, plan::Call& call);
   bool DescribeConstant(const RemoteExpression& expression, plan::Vector& values);
   void DescribeAggregate(plan::Aggregate& message);
   void DescribeTopN(uint32_t limit, plan::TopN& message);
@@ -45,7 +47,7 @@ class PlanBuilder {
   const RemoteWork& work_;
   RowDecoder& decoder_;
   Constants constants_;
-  bool uses_session_zone_ = false;
+  std::vector<const plan::TimeZone*> zones_;
 };
 
 }  // namespace hbase_fdw

@@ -139,6 +139,11 @@ Datum ToDatum(Kind kind, const Value& value, int32 type_modifier) {
     case Type::TIMESTAMP:
     case Type::TIMESTAMPTZ:
       return TimestampDatum(std::get<int64_t>(value), type_modifier);
+    case Type::INTERVAL: {
+      const auto [months, days, microseconds] = std::get<IntervalValue>(value);
+      const Interval interval{microseconds, days, months};
+      return PointerGetDatum(CallPostgres([&]() noexcept { return Allocate(interval); }));
+    }
     default:
       return BytesToDatum(std::get<std::string_view>(value));
   }
@@ -165,6 +170,10 @@ std::optional<Value> FromDatum(Kind kind, Datum datum) {
       return NumericValue(datum);
     case Type::UUID:
       return std::string_view(DatumGetPointer(datum), kUuidBytes);
+    case Type::INTERVAL: {
+      const Interval* interval = DatumGetIntervalP(datum);
+      return IntervalValue{interval->month, interval->day, interval->time};
+    }
     default:
       return VarlenaBytes(datum);
   }

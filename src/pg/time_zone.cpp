@@ -1,12 +1,16 @@
 #include "pg/time_zone.h"
 
 #include <map>
+#include <string>
+#include <utility>
 
 #include "core/calendar.h"
-#include "pg/postgres.h"
+#include "pg/guard.h"
 
 extern "C" {
+#include <parser/scansup.h>
 #include <pgtime.h>
+#include <utils/datetime.h>
 }
 
 namespace hbase_fdw {
@@ -37,15 +41,83 @@ plan::TimeZone Describe(const pg_tz* zone) {
   return table;
 }
 
+// An abbreviation such as MSK has meant several offsets. AT TIME ZONE goes by its meaning at the
+// time, and date_trunc by its zone, so the table covers only the last years, in which both agree.
+plan::TimeZone DescribeAbbreviation(pg_tz* zone, const std::string& abbreviation) {
+  const plan::TimeZone whole = Describe(zone);
+  const int32_t offset = *whole.offsets().rbegin();
+  const auto agrees_from = [&](int index) {
+    const TimestampTz start = whole.boundaries(index) * USECS_PER_SEC;
+    return whole.offsets(index) == offset &&
+           CallPostgres([&]() noexcept {
+             int is_dst = 0;
+             return -DetermineTimeZoneAbbrevOffsetTS(start, abbreviation.c_str(), zone, &is_dst);
+           }) == offset;
+  };
+  int first = whole.offsets_size();
+  while (first > 0 && agrees_from(first - 1)) --first;
+  plan::TimeZone table;
+  if (first == whole.offsets_size()) return table;
+  table.add_boundaries(whole.boundaries(first));
+  table.add_boundaries(*whole.boundaries().rbegin());
+  table.add_offsets(offset);
+  return table;
+}
+
+// PostgreSQL never frees or reloads a zone.
+const plan::TimeZone& TableOf(pg_tz* zone, const std::string& abbreviation = "") {
+  static std::map<std::pair<const pg_tz*, std::string>, plan::TimeZone> tables;
+  const std::pair key(zone, abbreviation);
+  if (!tables.contains(key)) {
+    tables.emplace(
+        key, abbreviation.empty() ? Describe(zone) : DescribeAbbreviation(zone, abbreviation));
+  }
+  return tables.at(key);
+}
+
+struct NamedZone {
+  pg_tz* zone;               // or null
+  const char* abbreviation;  // empty unless it is one whose meaning has changed
+};
+
+// Abbreviations come first, as in PostgreSQL.
+NamedZone LookUp(const char* name, int length) noexcept {
+  char* lowered = downcase_truncate_identifier(name, length, false);
+  int offset = 0;
+  pg_tz* zone = nullptr;
+  switch (DecodeTimezoneAbbrev(0, lowered, &offset, &zone)) {
+    case TZ:
+    case DTZ:
+      return {pg_tzset_offset(-offset), ""};
+    case DYNTZ:
+      return {zone, lowered};
+    default:
+      return {pg_tzset(name), ""};
+  }
+}
+
+NamedZone Resolve(const Value& value) {
+  if (const auto* interval = std::get_if<IntervalValue>(&value)) {
+    if (interval->months != 0 || interval->days != 0) return {};
+    const int64_t offset = interval->microseconds / USECS_PER_SEC;
+    return {CallPostgres([&]() noexcept { return pg_tzset_offset(-offset); }), ""};
+  }
+  const std::string name(std::get<std::string_view>(value));
+  if (name.size() > TZ_STRLEN_MAX) return {};
+  return CallPostgres(
+      [&]() noexcept { return LookUp(name.c_str(), static_cast<int>(name.size())); });
+}
+
 }  // namespace
 
-const plan::TimeZone& SessionTimeZone() {
-  // PostgreSQL never frees or reloads a zone.
-  static std::map<const pg_tz*, plan::TimeZone> zones;
-  auto found = zones.find(session_timezone);
-  if (found == zones.end())
-    found = zones.emplace(session_timezone, Describe(session_timezone)).first;
-  return found->second;
+const plan::TimeZone& SessionTimeZone() { return TableOf(session_timezone); }
+
+const plan::TimeZone* FindTimeZone(const Value& name) {
+  const NamedZone found = Resolve(name);
+  // A zone that counts leap seconds is not just a series of offsets.
+  if (found.zone == nullptr || !pg_tz_acceptable(found.zone)) return nullptr;
+  const plan::TimeZone& table = TableOf(found.zone, found.abbreviation);
+  return table.offsets().empty() ? nullptr : &table;
 }
 
 }  // namespace hbase_fdw

@@ -56,7 +56,13 @@ std::optional<ValueType> BaseValueType(Oid type_id, int32 type_modifier) {
 }
 
 Kind KindOf(Oid type_id) noexcept {
-  return BaseValueType(getBaseType(type_id)).value_or(ValueType{}).kind;
+  const Oid base_type = getBaseType(type_id);
+  if (base_type == INTERVALOID) return Type::INTERVAL;
+  return BaseValueType(base_type).value_or(ValueType{}).kind;
+}
+
+Kind KindOfExpression(const void* expression) noexcept {
+  return KindOf(exprType(As<Node>(expression)));
 }
 
 }  // namespace hbase_fdw

@@ -8,10 +8,11 @@
 
 namespace hbase_fdw {
 
-// Of a type that is not a domain. Does not call PostgreSQL.
+// Of a type that columns may have and that is not a domain. Does not call PostgreSQL.
 std::optional<ValueType> BaseValueType(Oid type_id, int32 type_modifier = -1);
 
-// Looks through domains. KIND_UNSPECIFIED if the type is not supported.
+// Of an expression's type, looking through domains. KIND_UNSPECIFIED if the type is not supported.
 Kind KindOf(Oid type_id) noexcept;
+Kind KindOfExpression(const void* expression) noexcept;
 
 }  // namespace hbase_fdw

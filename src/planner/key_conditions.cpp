@@ -38,6 +38,7 @@ Limit Tighter(Limit a, Limit b) {
 // A pattern that is not known yet is hoped to have a prefix.
 bool MayHavePrefix(const Expr* pattern) noexcept {
   if (!IsA(pattern, Const) || As<Const>(pattern)->constisnull) return true;
+  if (type_is_array(As<Const>(pattern)->consttype)) return true;
   const char first = *TextDatumGetCString(As<Const>(pattern)->constvalue);
   return first != '%' && first != '_';
 }
@@ -71,7 +72,7 @@ Limit LimitOn(const KeyColumn& column, const RemoteExpression* condition) noexce
       if (!column.narrows_by_order || !ComparesWithConstant(condition, column)) return {};
       return {Narrowing::kRange};
     case plan::LIKE:
-      if (!IsColumn(condition->Argument(0), column)) return {};
+      if (!IsColumn(condition->Argument(0), column) || !condition->Argument(1)->constant) return {};
       return {MayHavePrefix(condition->Argument(1)->constant) ? Narrowing::kRange
                                                               : Narrowing::kNone};
     default:

@@ -41,6 +41,17 @@ constexpr auto kTransitions = std::to_array<KnownTransition>({
     {F_FLOAT8PL, Accumulator::FLOAT_SUM, StateFormat::kValue},
     {F_FLOAT4_ACCUM, Accumulator::FLOAT_MOMENTS, StateFormat::kFloat8Array},
     {F_FLOAT8_ACCUM, Accumulator::FLOAT_MOMENTS, StateFormat::kFloat8Array},
+    {F_INT2AND, Accumulator::BIT_AND, StateFormat::kValue},
+    {F_INT4AND, Accumulator::BIT_AND, StateFormat::kValue},
+    {F_INT8AND, Accumulator::BIT_AND, StateFormat::kValue},
+    {F_INT2OR, Accumulator::BIT_OR, StateFormat::kValue},
+    {F_INT4OR, Accumulator::BIT_OR, StateFormat::kValue},
+    {F_INT8OR, Accumulator::BIT_OR, StateFormat::kValue},
+    {F_INT2XOR, Accumulator::BIT_XOR, StateFormat::kValue},
+    {F_INT4XOR, Accumulator::BIT_XOR, StateFormat::kValue},
+    {F_INT8XOR, Accumulator::BIT_XOR, StateFormat::kValue},
+    {F_INTERVAL_PL, Accumulator::INTERVAL_SUM, StateFormat::kIntervalSum},
+    {F_INTERVAL_ACCUM, Accumulator::INTERVAL_SUM, StateFormat::kIntervalArray},
 });
 
 // Of kind KIND_UNSPECIFIED if regions do not have it.
@@ -77,6 +88,10 @@ RemoteAggregate* TranslateAggregate(Translator& translator, const Aggref* aggreg
     remote.argument = orders ? translator.TranslateOrdered(argument, aggregate->inputcollid)
                              : translator.Translate(argument);
     if (remote.argument == nullptr) return nullptr;
+  }
+  if (list_length(aggregate->args) > 1) {
+    remote.second_argument = translator.Translate(Nth<TargetEntry>(aggregate->args, 1)->expr);
+    if (remote.second_argument == nullptr) return nullptr;
   }
   if (aggregate->aggfilter != nullptr) {
     remote.filter = translator.Translate(aggregate->aggfilter);

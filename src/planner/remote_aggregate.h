@@ -13,7 +13,9 @@ enum class StateFormat : uint8_t {
   kValue,            // of the argument's type
   kInt8Sum,          // int8
   kInt8Array,        // {N, sum}
-  kFloat8Array,      // {N, sum, sum of squared deviations}
+  kFloat8Array,      // {N, and the accumulator's values}
+  kIntervalSum,      // interval
+  kIntervalArray,    // {sum, N as microseconds}
   kIntegerInternal,  // bytea: N and the sums
   kNumericInternal,  // bytea: N, the sums, the largest scale and counts of NaN and infinities
 };
@@ -23,6 +25,7 @@ struct RemoteAggregate {
   StateFormat format;
   const RemoteExpression* argument;  // null for count(*)
   const RemoteExpression* filter;    // or null
+  const RemoteExpression* second_argument = nullptr;
 };
 
 // Null if it must run locally; the translator then says why.

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "core/value.h"
 #include "pg/postgres.h"
@@ -13,6 +14,7 @@ namespace hbase_fdw {
 
 struct RemoteExpression {
   enum class Form : uint8_t { kColumn, kConstant, kConstantArray, kCall };
+  enum class Zone : uint8_t { kNone, kSession, kLastArgument };
 
   Form form;
   ValueType type;  // of the elements, for an array
@@ -20,17 +22,24 @@ struct RemoteExpression {
   Expr* constant = nullptr;  // row-independent
   plan::Function function = plan::FUNCTION_UNSPECIFIED;
   List* arguments = NIL;
-  bool uses_session_zone = false;
+  Zone zone = Zone::kNone;
+  // An AND or OR of one test against a constant array, to be repeated for each of its elements.
+  bool repeats_for_elements = false;
   int size = 1;  // in nodes
   int depth = 1;
 
-  [[nodiscard]] const RemoteExpression* Argument(int index) const {
+  [[nodiscard]] RemoteExpression* Argument(int index) const {
     return Nth<RemoteExpression>(arguments, index);
   }
 };
 
+// Empty for a user's operator, whose name says nothing about what it does.
+std::string_view BuiltInName(Oid operator_id) noexcept;
+
 // The comparison that one of PostgreSQL's own operators makes, or FUNCTION_UNSPECIFIED.
 plan::Function ComparisonOf(Oid operator_id) noexcept;
+
+struct KnownFunction;
 
 // Everything is allocated in the current memory context.
 class Translator {
@@ -50,21 +59,54 @@ class Translator {
   std::nullptr_t Refuse(const char* why) noexcept;
 
  private:
+  // A method that is given a translation that failed, and so is null, returns null.
   RemoteExpression* TranslateNode(const Node* node, Kind kind) noexcept;
   RemoteExpression* TranslateColumn(const Var* column, Kind kind) noexcept;
-  RemoteExpression* TranslateOperator(const OpExpr* call, Kind kind) noexcept;
-  RemoteExpression* TranslateComparison(const OpExpr* call, plan::Function comparison) noexcept;
-  RemoteExpression* TranslateList(const ScalarArrayOpExpr* call) noexcept;
-  RemoteExpression* TranslateFunction(const FuncExpr* call, Kind kind) noexcept;
   RemoteExpression* TranslateCase(const CaseExpr* choice, Kind kind) noexcept;
   RemoteExpression* TranslateBooleanTest(const BooleanTest* test) noexcept;
-
-  // Null if any of the arguments is.
-  RemoteExpression* Call(plan::Function function, ValueType type, List* arguments) noexcept;
-  RemoteExpression* Not(RemoteExpression* condition) noexcept;
   List* TranslateAll(const List* expressions) noexcept;
+  RemoteExpression* Call(plan::Function function, ValueType type, List* arguments) noexcept;
+  RemoteExpression* Test(plan::Function function, RemoteExpression* left,
+                         RemoteExpression* right) noexcept;
+  RemoteExpression* Not(RemoteExpression* condition) noexcept;
+  RemoteExpression* IsNull(RemoteExpression* value) noexcept;
+  static RemoteExpression* Constant(
+      const void* expression, Kind kind,
+      RemoteExpression::Form form = RemoteExpression::Form::kConstant) noexcept;
+  std::nullptr_t RefuseToRun(const char* what, const char* name) noexcept;
+
+  // In remote_functions.cpp.
+  RemoteExpression* TranslateOperator(const OpExpr* call, Kind kind) noexcept;
+  RemoteExpression* TranslateFunction(const FuncExpr* call, Kind kind) noexcept;
+  RemoteExpression* Apply(const KnownFunction& known, const List* arguments, Oid collation,
+                          Kind kind) noexcept;
+
+  // In remote_casts.cpp.
+  RemoteExpression* TranslateRelabeling(const RelabelType* cast, Kind kind) noexcept;
+  RemoteExpression* TranslateCastFunction(const FuncExpr* cast, Kind kind) noexcept;
+  RemoteExpression* TranslateCastByText(const CoerceViaIO* cast, Kind kind) noexcept;
+  RemoteExpression* Cast(RemoteExpression* value, ValueType type) noexcept;
+  RemoteExpression* WidenTime(RemoteExpression* value, Kind other) noexcept;
+
+  // In remote_comparisons.cpp.
+  static bool IsComparisonOrLike(Oid operator_id) noexcept;
+  RemoteExpression* TranslateComparison(const OpExpr* call) noexcept;
+  RemoteExpression* TranslateAnyOrAll(const ScalarArrayOpExpr* call) noexcept;
+  RemoteExpression* TranslateRowComparison(const RowCompareExpr* rows) noexcept;
+  RemoteExpression* TranslateDistinct(const DistinctExpr* test) noexcept;
+  RemoteExpression* TranslateNullIf(const NullIfExpr* call, Kind kind) noexcept;
+  RemoteExpression* TranslateExtreme(const MinMaxExpr* call, Kind kind) noexcept;
+  RemoteExpression* Compare(Oid operator_id, Oid collation, RemoteExpression* left,
+                            RemoteExpression* right) noexcept;
+  RemoteExpression* CompareWithEach(const ScalarArrayOpExpr* call, RemoteExpression* value,
+                                    const ArrayExpr* array) noexcept;
+  RemoteExpression* Lower(RemoteExpression* text, Oid collation) noexcept;
+
+  // In remote_collations.cpp. Each refuses if its answer is no.
+  bool IsDetermined(Oid collation) noexcept;
   bool EqualsBytewise(Oid collation) noexcept;
   bool OrdersBytewise(Oid collation, const RemoteExpression* value) noexcept;
+  bool FoldsAsciiAsUsual(Oid collation) noexcept;
 
   Oid relation_id_;
   Index range_index_;

@@ -34,6 +34,7 @@ public final class Columns {
     for (Column column : mapping.getColumnsList()) {
       require(column.hasCell() || column.hasKeyPiece(), "a column's source is unknown");
       Type type = Types.validated(column.getType());
+      require(type.getKind() != Type.Kind.INTERVAL, "a column is an INTERVAL");
       RawColumn source =
           column.hasCell()
               ? batch.cells[requireIndex(column.getCell(), batch.cells.length, "cell")]

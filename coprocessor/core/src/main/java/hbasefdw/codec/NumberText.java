@@ -9,7 +9,7 @@ import hbasefdw.vector.Types;
 import java.math.BigDecimal;
 
 /** Parses numbers in the forms that programs write. Each method returns false for any other. */
-final class NumberText {
+public final class NumberText {
   private static final int MAX_LENGTH = 2 * Decimals.MAX_DIGITS;
   private static final int MAX_EXPONENT = 999;
 
@@ -21,7 +21,7 @@ final class NumberText {
   private int significantDigits;
   private int scale;
 
-  boolean parseInteger(
+  public boolean parseInteger(
       long[] values, int row, byte[] data, int offset, int length, int width, boolean canonical) {
     cursor.reset(data, offset, length);
     if (length > MAX_LENGTH) {
@@ -40,7 +40,7 @@ final class NumberText {
         && (!canonical || length == canonicalLength);
   }
 
-  boolean parseNumeric(DecimalValues values, int row, byte[] data, int offset, int length) {
+  public boolean parseNumeric(DecimalValues values, int row, byte[] data, int offset, int length) {
     if (!scan(data, offset, length)) {
       return false;
     }
@@ -51,7 +51,7 @@ final class NumberText {
     return values.trySet(row, new BigDecimal(new String(data, offset, length, US_ASCII)));
   }
 
-  boolean parseFloat(
+  public boolean parseFloat(
       double[] values, int row, byte[] data, int offset, int length, boolean single) {
     if (!scan(data, offset, length)) {
       cursor.reset(data, offset, length);

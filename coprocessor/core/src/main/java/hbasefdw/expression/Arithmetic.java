@@ -2,7 +2,6 @@ package hbasefdw.expression;
 
 import hbasefdw.plan.Function;
 import hbasefdw.plan.Type.Kind;
-import hbasefdw.vector.DecimalValues;
 import hbasefdw.vector.Decimals;
 import hbasefdw.vector.DoubleValues;
 import hbasefdw.vector.Floats;
@@ -15,6 +14,11 @@ final class Arithmetic {
   private Arithmetic() {}
 
   static Kernel kernel(CallSite site) {
+    if (site.kindOf(0) == Kind.INTERVAL) {
+      return IntervalArithmetic.kernel(site);
+    } else if (Types.isDateOrTimestamp(site.kindOf(0))) {
+      return TimeArithmetic.kernel(site);
+    }
     site.require(isOperand(site.kindOf(0), site.kind) && isOperand(site.kindOf(1), site.kind));
     switch (Types.family(site.kind)) {
       case INT8:
@@ -23,7 +27,9 @@ final class Arithmetic {
         site.require(site.call.getFunction() != Function.MODULO);
         return floats(site);
       case NUMERIC:
-        return NumericArithmetic.kernel(site);
+        return site.call.getFunction() == Function.DIVIDE
+            ? NumericDivision.divide(site)
+            : NumericArithmetic.kernel(site);
       default:
         throw site.mismatch();
     }
@@ -96,51 +102,5 @@ final class Arithmetic {
       return left + right;
     }
     return operator == Function.SUBTRACT ? left - right : left / right;
-  }
-
-  static Kernel negation(CallSite site) {
-    site.require(Types.widensTo(site.kindOf(0), site.kind));
-    switch (Types.family(site.kind)) {
-      case INT8:
-        return negateIntegers(site, site.input(0, LongValues.class), (LongValues) site.result);
-      case FLOAT8:
-        return negateFloats(site, site.input(0, DoubleValues.class), (DoubleValues) site.result);
-      case NUMERIC:
-        return negateNumerics(
-            site, site.input(0, DecimalValues.class), (DecimalValues) site.result);
-      default:
-        throw site.mismatch();
-    }
-  }
-
-  private static Kernel negateIntegers(CallSite site, LongValues operands, LongValues results) {
-    int width = Types.width(site.kind);
-    return site.batch.eachRow(
-        row -> {
-          results.values[row] = -operands.values[row];
-          return operands.values[row] != Long.MIN_VALUE && Types.fits(results.values[row], width);
-        });
-  }
-
-  private static Kernel negateFloats(CallSite site, DoubleValues operands, DoubleValues results) {
-    return site.batch.eachRow(
-        row -> {
-          results.values[row] = -operands.values[row];
-          return true;
-        });
-  }
-
-  private static Kernel negateNumerics(
-      CallSite site, DecimalValues operands, DecimalValues results) {
-    return site.batch.eachRow(
-        row -> {
-          if (operands.scales[row] == DecimalValues.WIDE
-              || operands.unscaled[row] == Long.MIN_VALUE) {
-            results.set(row, operands.get(row).negate());
-          } else {
-            results.set(row, -operands.unscaled[row], operands.scales[row]);
-          }
-          return true;
-        });
   }
 }

@@ -29,15 +29,15 @@ final class Casts {
       return integersToBooleans(site, (LongValues) source, (LongValues) site.result);
     } else if (from == Kind.CHAR && to == Kind.TEXT) {
       return trimBlanks(site, (BytesValues) source, (BytesValues) site.result);
-    } else if (isTime(from) && isTime(to)) {
+    } else if (Types.isDateOrTimestamp(from) && Types.isDateOrTimestamp(to)) {
       return TimeCasts.kernel(site);
+    } else if (Types.isText(to)) {
+      return TextCasts.print(site);
+    } else if (Types.isText(from) && isNumber(to)) {
+      return TextCasts.parse(site);
     }
     site.require(isNumber(from) && isNumber(to));
     return NumberCasts.kernel(site);
-  }
-
-  private static boolean isTime(Kind kind) {
-    return kind == Kind.DATE || Types.isTimestamp(kind);
   }
 
   private static boolean isNumber(Kind kind) {

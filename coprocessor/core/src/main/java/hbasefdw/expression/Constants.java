@@ -10,6 +10,7 @@ import hbasefdw.vector.DecimalValues;
 import hbasefdw.vector.Decimals;
 import hbasefdw.vector.DoubleValues;
 import hbasefdw.vector.Floats;
+import hbasefdw.vector.IntervalValues;
 import hbasefdw.vector.LongValues;
 import hbasefdw.vector.Times;
 import hbasefdw.vector.Types;
@@ -35,6 +36,8 @@ final class Constants {
       readFloats(kind, message, (DoubleValues) values);
     } else if (values instanceof LongValues) {
       readIntegers(kind, message, (LongValues) values);
+    } else if (values instanceof IntervalValues) {
+      readIntervals(message, (IntervalValues) values);
     } else if (!readNumerics(message, (DecimalValues) values)) {
       return Optional.empty();
     }
@@ -69,6 +72,15 @@ final class Constants {
         return Times.isFiniteTimestamp(value) || Times.isInfiniteTimestamp(value);
       default:
         return Types.fits(value, Types.width(kind));
+    }
+  }
+
+  private static void readIntervals(Vector message, IntervalValues values) {
+    int count = message.getIntegersCount();
+    require(message.getMonthsCount() == count && message.getDaysCount() == count, MALFORMED);
+    readNulls(message, count, values);
+    for (int i = 0; i < count; i++) {
+      values.set(i, message.getMonths(i), message.getDays(i), message.getIntegers(i));
     }
   }
 

@@ -1,5 +1,8 @@
 package hbasefdw.expression;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import hbasefdw.vector.BytesValues;
 import hbasefdw.vector.Times;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
@@ -8,7 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The units of date_trunc, with every spelling that PostgreSQL takes. */
+/** The units of date_trunc and extract, in PostgreSQL's spellings. */
 enum DateUnit {
   MICROSECOND(1, "microsecon us usec usecs usecond useconds"),
   MILLISECOND(1000, "millisecon ms msec msecs msecond mseconds"),
@@ -22,12 +25,20 @@ enum DateUnit {
   YEAR(0, "year years y yr yrs"),
   DECADE(0, "decade decades dec decs"),
   CENTURY(0, "century centuries c cent"),
-  MILLENNIUM(0, "millennium millennia mil mils");
+  MILLENNIUM(0, "millennium millennia mil mils"),
+  DAY_OF_WEEK(0, "dow"),
+  ISO_DAY_OF_WEEK(0, "isodow"),
+  DAY_OF_YEAR(0, "doy"),
+  ISO_YEAR(0, "isoyear"),
+  EPOCH(0, "epoch"),
+  OFFSET(0, "timezone"),
+  OFFSET_HOUR(0, "timezone_h"),
+  OFFSET_MINUTE(0, "timezone_m");
 
   /** PostgreSQL ignores the rest of a longer word. */
   private static final int SIGNIFICANT_LETTERS = 10;
 
-  /** The unit's length, or 0 if it is one of the calendar. */
+  /** The unit's length, or 0 unless it is a part of a day. */
   final long micros;
 
   private final String spellings;
@@ -37,10 +48,22 @@ enum DateUnit {
     this.spellings = spellings;
   }
 
-  static Optional<DateUnit> named(String name) {
+  /** Returns the unit that a call's first argument names, if that is known here. */
+  static Optional<DateUnit> of(CallSite site) {
+    site.require(site.isConstant(0));
+    BytesValues names = site.textInput(0);
+    if (names.nulls[0]) {
+      return Optional.empty();
+    }
+    String name = new String(names.arrays[0], names.offsets[0], names.lengths[0], ISO_8859_1);
     String word =
         name.substring(0, Math.min(name.length(), SIGNIFICANT_LETTERS)).toLowerCase(Locale.ROOT);
     return Arrays.stream(values()).filter(unit -> unit.spellings().contains(word)).findAny();
+  }
+
+  /** Whether date_trunc takes it. */
+  boolean isPeriod() {
+    return compareTo(MILLENNIUM) <= 0;
   }
 
   private List<String> spellings() {

@@ -3,6 +3,7 @@ package hbasefdw.expression;
 import hbasefdw.plan.Function;
 import hbasefdw.vector.InvalidPlanException;
 import hbasefdw.vector.Kernel;
+import java.math.RoundingMode;
 import java.util.EnumMap;
 import java.util.Map;
 
@@ -30,25 +31,64 @@ final class Functions {
     strict(Function.MULTIPLY, 2, Arithmetic::kernel);
     strict(Function.DIVIDE, 2, Arithmetic::kernel);
     strict(Function.MODULO, 2, Arithmetic::kernel);
-    strict(Function.NEGATE, 1, Arithmetic::negation);
+    strict(Function.NEGATE, 1, Signs::negation);
     strict(Function.CAST, 1, Casts::kernel);
-    strict(Function.DATE_TRUNC, 2, DateTrunc::kernel);
+
+    strict(Function.DATE_TRUNC, 2, 3, DateTrunc::kernel);
+    strict(Function.EXTRACT, 2, Extract::kernel);
+    strict(Function.AT_TIME_ZONE, 2, TimeCasts::atTimeZone);
+    strict(Function.DATE_BIN, 3, TimeArithmetic::dateBin);
+    strict(Function.TO_TIMESTAMP, 1, TimeCasts::fromUnixSeconds);
+
+    strict(Function.ROUND, 1, 2, site -> Rounding.kernel(site, RoundingMode.HALF_UP));
+    strict(Function.TRUNC, 1, 2, site -> Rounding.kernel(site, RoundingMode.DOWN));
+    strict(Function.FLOOR, 1, site -> Rounding.kernel(site, RoundingMode.FLOOR));
+    strict(Function.CEIL, 1, site -> Rounding.kernel(site, RoundingMode.CEILING));
+    strict(Function.ABS, 1, Signs::abs);
+    strict(Function.SIGN, 1, Signs::sign);
+    strict(Function.DIV, 2, NumericDivision::div);
+    strict(Function.FLOOR_DIVIDE, 2, NumericDivision::floorDivide);
+    strict(Function.WIDTH_BUCKET, 4, WidthBucket::kernel);
+
+    strict(Function.LOWER, 1, site -> TextBuilding.changeCase(site, 'A', 'Z'));
+    strict(Function.UPPER, 1, site -> TextBuilding.changeCase(site, 'a', 'z'));
+    strict(Function.CONCATENATE, 2, TextBuilding::concatenate);
+    strict(Function.REPLACE, 3, TextBuilding::replace);
+    strict(Function.LENGTH, 1, TextMeasures::length);
+    strict(Function.OCTET_LENGTH, 1, TextMeasures::octetLength);
+    strict(Function.STRPOS, 2, TextMeasures::strpos);
+    strict(Function.STARTS_WITH, 2, TextMeasures::startsWith);
+    strict(Function.SUBSTR, 2, 3, TextSlices::substr);
+    strict(Function.LEFT, 2, TextSlices::left);
+    strict(Function.RIGHT, 2, TextSlices::right);
+    strict(Function.BTRIM, 1, 2, TextSlices::trim);
+    strict(Function.LTRIM, 1, 2, TextSlices::trim);
+    strict(Function.RTRIM, 1, 2, TextSlices::trim);
+    strict(Function.SPLIT_PART, 3, TextSlices::splitPart);
+
     TABLE.put(Function.AND, site -> new Connective(site, false));
     TABLE.put(Function.OR, site -> new Connective(site, true));
     TABLE.put(Function.IS_NULL, IsNull::new);
     TABLE.put(Function.IN, InList::compile);
     TABLE.put(Function.CASE, Case::new);
     TABLE.put(Function.COALESCE, Coalesce::new);
+    TABLE.put(Function.GREATEST, site -> new Extreme(site, true));
+    TABLE.put(Function.LEAST, site -> new Extreme(site, false));
   }
 
   private Functions() {}
 
   /** Adds a function that is NULL if any argument is. Its kernel never sees a NULL. */
   private static void strict(Function function, int arity, Factory<Kernel> kernel) {
+    strict(function, arity, arity, kernel);
+  }
+
+  private static void strict(
+      Function function, int minArity, int maxArity, Factory<Kernel> kernel) {
     TABLE.put(
         function,
         site -> {
-          site.require(site.arity() == arity);
+          site.require(site.arity() >= minArity && site.arity() <= maxArity);
           return new StrictCall(site, kernel.bind(site));
         });
   }

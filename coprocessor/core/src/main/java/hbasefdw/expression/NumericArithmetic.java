@@ -7,13 +7,8 @@ import hbasefdw.vector.Kernel;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
-/** The arithmetic operators on numerics, with PostgreSQL's display scales. */
+/** The arithmetic operators on numerics other than division, with PostgreSQL's display scales. */
 final class NumericArithmetic {
-  /** PostgreSQL holds a numeric in base 10,000, which shows in the scale of a quotient. */
-  private static final int DIGITS_PER_LIMB = 4;
-
-  private static final int MIN_QUOTIENT_DIGITS = 16;
-
   private final Function operator;
   private final DecimalValues lefts;
   private final DecimalValues rights;
@@ -42,9 +37,7 @@ final class NumericArithmetic {
   private boolean applyNarrow(int row) {
     int leftScale = lefts.scales[row];
     int rightScale = rights.scales[row];
-    if (leftScale == DecimalValues.WIDE
-        || rightScale == DecimalValues.WIDE
-        || operator == Function.DIVIDE) {
+    if (leftScale == DecimalValues.WIDE || rightScale == DecimalValues.WIDE) {
       return false;
     }
     long left = lefts.unscaled[row];
@@ -73,36 +66,10 @@ final class NumericArithmetic {
         return results.trySet(row, left.subtract(right));
       case MULTIPLY:
         return results.trySet(row, left.multiply(right));
-      case DIVIDE:
-        return right.signum() != 0
-            && results.trySet(
-                row, left.divide(right, quotientScale(left, right), RoundingMode.HALF_UP));
       default:
         return right.signum() != 0
             && results.trySet(
                 row, left.subtract(left.divide(right, 0, RoundingMode.DOWN).multiply(right)));
     }
-  }
-
-  /** PostgreSQL's select_div_scale: sixteen significant digits, and no less than either scale. */
-  private static int quotientScale(BigDecimal dividend, BigDecimal divisor) {
-    int weight = weight(dividend) - weight(divisor);
-    if (firstLimb(dividend) <= firstLimb(divisor)) {
-      weight--;
-    }
-    return Math.max(
-        MIN_QUOTIENT_DIGITS - weight * DIGITS_PER_LIMB,
-        Math.max(dividend.scale(), divisor.scale()));
-  }
-
-  /** Returns the power of 10,000 of the first limb that is not zero. */
-  private static int weight(BigDecimal value) {
-    return value.signum() == 0
-        ? 0
-        : Math.floorDiv(value.precision() - value.scale() - 1, DIGITS_PER_LIMB);
-  }
-
-  private static int firstLimb(BigDecimal value) {
-    return value.abs().scaleByPowerOfTen(-weight(value) * DIGITS_PER_LIMB).intValue();
   }
 }

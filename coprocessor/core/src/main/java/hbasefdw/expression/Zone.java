@@ -41,6 +41,11 @@ final class Zone {
     }
   }
 
+  /** Returns UNKNOWN for a result that is out of range. */
+  static long ifFinite(long timestamp) {
+    return Times.isFiniteTimestamp(timestamp) ? timestamp : UNKNOWN;
+  }
+
   /** Returns the wall-clock time of an instant, or UNKNOWN. */
   long toLocal(long instant) {
     int interval = intervalOf(Math.floorDiv(instant, Times.MICROS_PER_SECOND));

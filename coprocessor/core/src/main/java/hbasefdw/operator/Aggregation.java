@@ -13,12 +13,15 @@ import hbasefdw.vector.Selection;
 import hbasefdw.vector.Values;
 import java.util.Arrays;
 
-/** One accumulator of the plan: its FILTER, its argument, and its count and state in each group. */
+/**
+ * One accumulator of the plan: its FILTER, its arguments, and its count and state in each group.
+ */
 final class Aggregation {
   private final Batch batch;
-  // Either may be null.
+  // Any may be null.
   private final Evaluator filter;
   private final Evaluator argument;
+  private final Evaluator secondArgument;
 
   private final GroupStates states;
   private final Selection inputs;
@@ -29,13 +32,14 @@ final class Aggregation {
     this.batch = batch;
     filter = plan.hasFilter() ? compiler.compileCondition(plan.getFilter()) : null;
     argument = plan.hasArgument() ? compiler.compile(plan.getArgument()) : null;
-    states = newStates(plan.getKind(), argument, budget);
+    secondArgument = plan.hasSecondArgument() ? compiler.compile(plan.getSecondArgument()) : null;
+    states = newStates(plan.getKind(), argument, secondArgument, budget);
     inputs = batch.newSelection();
     run = batch.newSelection();
   }
 
   private static GroupStates newStates(
-      Accumulator.Kind kind, Evaluator argument, PageBudget budget) {
+      Accumulator.Kind kind, Evaluator argument, Evaluator secondArgument, PageBudget budget) {
     require(argument != null || kind == Accumulator.Kind.COUNT, "an accumulator has no argument");
     switch (kind) {
       case COUNT:
@@ -49,12 +53,22 @@ final class Aggregation {
       case MIN:
       case MAX:
         return new ExtremeStates(argument, kind == Accumulator.Kind.MAX, budget);
+      case FLOAT_REGRESSION:
+        return new RegressionStates(argument, secondArgument);
+      case BIT_AND:
+        return new BitStates(argument, (left, right) -> left & right);
+      case BIT_OR:
+        return new BitStates(argument, (left, right) -> left | right);
+      case BIT_XOR:
+        return new BitStates(argument, (left, right) -> left ^ right);
+      case INTERVAL_SUM:
+        return new IntervalSumStates(argument, budget);
       default:
         throw new InvalidPlanException("an accumulator is unknown");
     }
   }
 
-  /** Evaluates the filter and the argument, and changes no state. */
+  /** Evaluates the filter and the arguments, and changes no state. */
   void prepare(Selection selection) {
     Selection passed = selection;
     if (filter != null) {
@@ -64,6 +78,11 @@ final class Aggregation {
     }
     if (argument != null) {
       argument.evaluate(passed);
+      if (secondArgument != null) {
+        secondArgument.evaluate(passed);
+        inputs.selectWhere(passed, secondArgument.result.nulls, false);
+        passed = inputs;
+      }
       inputs.selectWhere(passed, argument.result.nulls, false);
       states.screen(batch, inputs);
     } else if (filter == null) {

@@ -19,7 +19,7 @@ final class FloatSumStates implements GroupStates {
   // Even 10^12 inputs so large cannot overflow a state, so add() has nothing to check.
   private static final double MAX_REAL_SUMMAND = 1e25;
   private static final double MAX_DOUBLE_SUMMAND = 1e290;
-  private static final double MAX_MOMENT_INPUT = 1e130;
+  static final double MAX_MOMENT_INPUT = 1e130;
 
   private final double[] argument;
   private final boolean hasMoments;
@@ -39,8 +39,13 @@ final class FloatSumStates implements GroupStates {
   @Override
   public void screen(Batch batch, Selection inputs) {
     double max = hasMoments ? MAX_MOMENT_INPUT : single ? MAX_REAL_SUMMAND : MAX_DOUBLE_SUMMAND;
+    handBackAbove(max, argument, batch, inputs);
+  }
+
+  /** Hands back the inputs of a greater magnitude, and NaN. */
+  static void handBackAbove(double max, double[] values, Batch batch, Selection inputs) {
     for (int i = 0; i < inputs.size; i++) {
-      double value = argument[inputs.rows[i]];
+      double value = values[inputs.rows[i]];
       if (Double.isNaN(value) || Math.abs(value) > max) {
         batch.handBack(inputs.rows[i]);
       }

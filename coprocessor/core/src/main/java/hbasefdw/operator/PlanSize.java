@@ -28,6 +28,7 @@ final class PlanSize {
             + count(plan.getAggregate().getKeysList());
     for (Accumulator accumulator : plan.getAggregate().getAccumulatorsList()) {
       parts += count(accumulator.getArgument()) + count(accumulator.getFilter());
+      parts += accumulator.hasSecondArgument() ? count(accumulator.getSecondArgument()) : 0;
     }
     for (SortKey key : plan.getTopN().getKeysList()) {
       parts += count(key.getExpression());

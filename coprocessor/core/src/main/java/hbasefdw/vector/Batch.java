@@ -85,10 +85,11 @@ public final class Batch {
    *
    * @return its offset in {@link #scratch()}, or -1 if the row must be handed back
    */
-  public int reserve(int length) {
-    if (!afford(length)) {
+  public int reserve(long bytes) {
+    if (!afford(bytes)) {
       return -1;
     }
+    int length = (int) bytes;
     if (length > scratch.length - scratchUsed) {
       // Earlier strings keep the old array alive, so nothing is copied.
       scratch = new byte[Math.max(length, Math.min(2 * scratch.length, STRING_ALLOWANCE))];

@@ -27,6 +27,17 @@ public final class DecimalValues extends Values {
     return scales[index] == WIDE ? wide[index] : BigDecimal.valueOf(unscaled[index], scales[index]);
   }
 
+  /** Returns a value's digits at a scale no less than its own, or Decimals.OVERFLOW. */
+  public long unscaledAt(int index, int scale) {
+    return scales[index] == WIDE
+        ? Decimals.OVERFLOW
+        : Decimals.scaleUp(unscaled[index], scale - scales[index]);
+  }
+
+  public int signum(int index) {
+    return scales[index] == WIDE ? wide[index].signum() : Long.signum(unscaled[index]);
+  }
+
   public void set(int index, long unscaledValue, int scale) {
     unscaled[index] = unscaledValue;
     scales[index] = scale;

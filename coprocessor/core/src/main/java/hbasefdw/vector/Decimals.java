@@ -31,6 +31,13 @@ public final class Decimals {
     return POWERS_OF_TEN[exponent];
   }
 
+  /** Counts the digits of a number above zero. */
+  public static int countDigits(long magnitude) {
+    // 1233 / 4096 is just under the logarithm of two.
+    int atLeast = ((Long.SIZE - Long.numberOfLeadingZeros(magnitude)) * 1233) >>> 12;
+    return magnitude >= POWERS_OF_TEN[atLeast] ? atLeast + 1 : atLeast;
+  }
+
   /** Returns the sum, or OVERFLOW, also if an operand is. */
   public static long add(long left, long right) {
     long sum = left + right;

@@ -59,6 +59,10 @@ public final class Types {
     return kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ;
   }
 
+  public static boolean isDateOrTimestamp(Kind kind) {
+    return kind == Kind.DATE || isTimestamp(kind);
+  }
+
   /** Returns the widest kind of the family: values of one family compare with no cast. */
   public static Kind family(Kind kind) {
     return isInteger(kind) ? Kind.INT8 : isFloat(kind) ? Kind.FLOAT8 : kind;

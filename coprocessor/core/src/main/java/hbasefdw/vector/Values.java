@@ -37,6 +37,8 @@ public abstract class Values {
         return new DoubleValues();
       case NUMERIC:
         return new DecimalValues();
+      case INTERVAL:
+        return new IntervalValues();
       case TEXT:
       case CHAR:
       case BYTEA:

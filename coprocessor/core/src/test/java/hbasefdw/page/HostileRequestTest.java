@@ -43,6 +43,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class HostileRequestTest {
   private static final Kind[] KINDS =
       Arrays.copyOfRange(Kind.values(), 1, Kind.values().length - 1);
+  private static final Kind[] COLUMNS =
+      Arrays.stream(KINDS).filter(kind -> kind != Kind.INTERVAL).toArray(Kind[]::new);
   private static final String[] CELLS = {
     null, "", "0", "-7", "1.5", "t", "1e30", "2024-03-10", "%_\\"
   };
@@ -74,6 +76,7 @@ class HostileRequestTest {
         arguments("operation is unknown", table().clearOperation()),
         arguments("modifier is invalid", table("numeric(5,2000000000)")),
         arguments("modifier is invalid", table("char(0)")),
+        arguments("column is an INTERVAL", table("interval")),
         arguments("not BOOLEAN", table("int8").addConditions(number)),
         arguments("no column 4294967295", selecting(column(-1, INT8))),
         arguments("another type", selecting(column(0, TEXT))),
@@ -141,6 +144,18 @@ class HostileRequestTest {
     assertEquals(
         Pages.HANDED_BACK,
         Pages.evaluate(table("text"), slowLike, row("k", repeat("a", 1_000_000))));
+    Expression text = column(0, TEXT);
+    Expression nearMiss = constant(TEXT, repeat("a", 100_000) + "b");
+    for (Expression costly :
+        Arrays.asList(
+            call(Function.STRPOS, Kind.INT4, text, nearMiss),
+            call(Function.SPLIT_PART, TEXT, text, nearMiss, constant(Kind.INT4, -1L)),
+            call(Function.BTRIM, TEXT, text, constant(TEXT, repeat("b", 100_000) + "a")),
+            call(Function.REPLACE, TEXT, text, constant(TEXT, "a"), text))) {
+      assertEquals(
+          Pages.HANDED_BACK,
+          Pages.evaluate(table("text"), costly, row("k", repeat("a", 1_000_000))));
+    }
     Plan.Builder padded = table("char(10485760)").setAggregate(groupBy(column(0, Kind.CHAR)));
     Page page = Pages.run(padded, Collections.nCopies(1000, row("k", "a")));
     assertEquals(1000, page.getRows().getHandedBack().size());
@@ -149,12 +164,21 @@ class HostileRequestTest {
   /** Returns a call that is often ill-typed. */
   private static Expression randomExpression(Random random, Kind kind, int depth) {
     if (depth == 0) {
-      return column(Arrays.asList(KINDS).indexOf(kind), kind);
+      return kind == Kind.INTERVAL
+          ? constant(kind, random.nextLong() >> random.nextInt(Long.SIZE))
+          : column(Arrays.asList(COLUMNS).indexOf(kind), kind);
     }
     Kind operands = random.nextBoolean() ? kind : KINDS[random.nextInt(KINDS.length)];
-    Expression[] arguments = new Expression[random.nextInt(4)];
-    Arrays.setAll(arguments, i -> randomExpression(random, operands, random.nextInt(depth)));
-    return call(Function.forNumber(1 + random.nextInt(Function.DATE_TRUNC_VALUE)), kind, arguments);
+    Expression[] arguments = new Expression[random.nextInt(5)];
+    Arrays.setAll(
+        arguments,
+        i ->
+            randomExpression(
+                random,
+                i > 0 && random.nextBoolean() ? KINDS[random.nextInt(KINDS.length)] : operands,
+                random.nextInt(depth)));
+    return call(
+        Function.forNumber(1 + random.nextInt(Function.values().length - 2)), kind, arguments);
   }
 
   @Test
@@ -164,24 +188,26 @@ class HostileRequestTest {
     for (int i = 0; i < 40; i++) {
       rows.add(
           row(
-              IntStream.rangeClosed(0, KINDS.length)
+              IntStream.rangeClosed(0, COLUMNS.length)
                   .mapToObj(slot -> slot == 0 ? "k" : CELLS[random.nextInt(CELLS.length)])
                   .toArray()));
     }
     Plan.Builder plan =
-        table(Arrays.stream(KINDS).map(Kind::name).toArray(String[]::new))
+        table(Arrays.stream(COLUMNS).map(Kind::name).toArray(String[]::new))
             .addTimeZones(Plans.zone("UTC"));
     int refused = 0;
-    int attempts = 5000;
+    int attempts = 20_000;
     for (int i = 0; i < attempts; i++) {
       Expression expression =
           randomExpression(random, KINDS[random.nextInt(KINDS.length)], random.nextInt(3));
       Accumulator.Kind function =
-          Accumulator.Kind.forNumber(1 + random.nextInt(Accumulator.Kind.MAX_VALUE));
+          Accumulator.Kind.forNumber(1 + random.nextInt(Accumulator.Kind.values().length - 2));
       byte[] request =
           request(
               plan.setAggregate(
-                  groupBy(expression).addAccumulators(accumulator(function, expression))));
+                  groupBy(expression)
+                      .addAccumulators(
+                          accumulator(function, expression).setSecondArgument(expression))));
       if (random.nextBoolean()) {
         request[random.nextInt(request.length)] ^= (byte) (1 << random.nextInt(8));
       }
@@ -191,6 +217,6 @@ class HostileRequestTest {
         refused++;
       }
     }
-    assertTrue(refused > attempts / 10 && refused < attempts - attempts / 10, "refused " + refused);
+    assertTrue(refused > attempts / 10 && refused < attempts - attempts / 20, "refused " + refused);
   }
 }

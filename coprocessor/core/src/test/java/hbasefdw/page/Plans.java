@@ -53,7 +53,10 @@ public final class Plans {
     return Expression.newBuilder().setType(type(kind)).setUnknown(true).build();
   }
 
-  /** Takes nulls, and whichever of Long, Double, BigDecimal and String the kind calls for. */
+  /**
+   * Takes nulls, and whichever of Long, Double, BigDecimal and String the kind calls for. An
+   * interval is a Long of microseconds.
+   */
   public static Expression constant(Kind kind, Object... values) {
     Vector.Builder vector = Vector.newBuilder();
     Strings.Builder strings = Strings.newBuilder();
@@ -70,6 +73,7 @@ public final class Plans {
           .setData(strings.getData().concat(ByteString.copyFrom(bytes)));
       vector.addScales(value instanceof BigDecimal ? ((BigDecimal) value).scale() : 0);
       vector.addIntegers(value instanceof Long ? (Long) value : 0);
+      vector.addMonths(0).addDays(0);
       vector.addFloats(value instanceof Double ? (Double) value : 0);
     }
     vector.setNulls(ByteString.copyFrom(nulls)).setStrings(strings);
