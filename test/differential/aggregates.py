@@ -1,6 +1,6 @@
 """Makes up aggregate calls, each with the way in which its result may differ."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from differential.expressions import Expressions, reference
@@ -66,7 +66,7 @@ class Aggregates:
         if self._random.random() > 0.15:
             return made
         condition = self._expressions.condition()
-        return Aggregate(made.feature, made.template, made.arguments, made.allowance, condition)
+        return replace(made, filter=condition)
 
     def _value(self, *kinds: str) -> Node:
         return self._expressions.value(self._random.choice(kinds) if kinds else None)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
-from differential.query import SIDE, Query, without_one
+from differential.query import SIDE, Query
 from differential.shapes import KEY_LOOKUPS, PARTITIONS, make_query
 from differential.tables import Table
-from differential.tree import Node, quoted
+from differential.tree import Node, quoted, without_one
 from differential.values import ZONE_NAMES
 
 HEAP = "heap"

@@ -17,7 +17,7 @@ from differential.operations import (
     Operation,
 )
 from differential.tables import NONDETERMINISTIC, Column
-from differential.tree import Node, joined, quoted, syntax
+from differential.tree import SYNTAX, Node, joined, quoted, syntax
 from differential.values import ZONE_NAMES, Temper, Zone, tame_value, unusual_values
 
 Scope = tuple[tuple[str, Column], ...]  # each column with its table's alias
@@ -107,7 +107,7 @@ class Expressions:
             return self.array(argument[:-2], self._values_of(earlier, argument[:-2]))
         if argument == "bool" and depth > 0 and self.random.random() < 0.7:
             return self.operation("bool", depth)
-        follows_value = any(node.children or "." in node.template[:2] for node in earlier)
+        follows_value = any(node.kind != SYNTAX for node in earlier)
         if follows_value and self.random.random() < 0.65:
             return self.literal(argument, self._values_of(earlier, argument))
         return self.value(argument, depth)
@@ -155,8 +155,8 @@ class Expressions:
         draw = self.random.random()
         if draw < 0.05:
             return None
-        tempers = {Temper.SPECIAL, *(column.temper for _, column in self.scope)}
-        temper = Temper.EXTREME if draw < 0.07 and Temper.EXTREME in tempers else Temper.SPECIAL
+        has_extremes = any(column.temper == Temper.EXTREME for _, column in self.scope)
+        temper = Temper.EXTREME if draw < 0.07 and has_extremes else Temper.SPECIAL
         if draw < 0.11 and (unusual := unusual_values(kind, temper)):
             return self.random.choice(unusual)
         if draw < 0.8 and likely:

@@ -66,9 +66,10 @@ def _heap_errors(session: Session, case: Case) -> Iterator[str]:
     """The errors of each part of the query alone: on all rows, then on one row at a time."""
     query = case.query
     filters = tuple(condition for condition in query.conditions if not condition.can_fail())
-    parts = [*query.conditions, *query.columns, *(query.order.leading if query.order else ())]
-    parts = [part.children[0] if part.template.startswith("{0} ") else part for part in parts]
-    parts = [part for part in parts if part.can_fail()]
+    sorted_by = (
+        (part for key in query.order.leading for part in key.children) if query.order else ()
+    )
+    parts = [part for part in (*query.conditions, *query.columns, *sorted_by) if part.can_fail()]
     parts += (aggregate.call() for aggregate in query.aggregates)
     relation = f"{SIDE}_parts" if query.shape == PARTITIONS else f"{SIDE}_rows"
     places = session.rows(case.script(HEAP, syntax(f"SELECT ctid FROM {relation}")))

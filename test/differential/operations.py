@@ -16,7 +16,7 @@ COMPARISONS = ("=", "<>", "<", "<=", ">", ">=")
 
 # The planner may take these apart, and evaluate the parts in another order or through the key.
 LOGIC = "AND, OR, NOT"
-DIVISIBLE_FEATURES = (LOGIC, "BETWEEN", "IN", "ANY, ALL", "row comparisons")
+DIVISIBLE_FEATURES = (LOGIC, "BETWEEN", "IN", "LIKE", "ANY, ALL", "row comparisons")
 BOOLEAN_TESTS = "IS TRUE, IS FALSE"
 
 

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from differential.aggregates import Aggregate, Allowance
 from differential.operations import BOOLEAN_TESTS, DIVISIBLE_FEATURES
-from differential.tree import Node, joined, syntax, with_one_simplified
+from differential.tree import Node, joined, syntax, with_one_simplified, without_one
 
 SIDE = "@side"  # begins a table's name; stands for "heap" or "hbase"
 
@@ -17,8 +16,6 @@ ROLLUP = "ROLLUP"
 CUBE = "CUBE"
 SETS = "GROUPING SETS"
 SUBTOTALS = (ROLLUP, CUBE, SETS)
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -141,10 +138,6 @@ class Query:
             before, after = self.aggregates[:index], self.aggregates[index + 1 :]
             for simpler in _simpler_aggregates(aggregate):
                 yield replace(self, aggregates=(*before, simpler, *after))
-
-
-def without_one(items: tuple[T, ...]) -> Iterator[tuple[T, ...]]:
-    return (items[:index] + items[index + 1 :] for index in range(len(items)))
 
 
 def _simpler_aggregates(aggregate: Aggregate) -> Iterator[Aggregate]:

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import TypeVar
+
+T = TypeVar("T")
 
 SYNTAX = "syntax"  # the kind of a piece that is not a value
 
@@ -14,6 +17,7 @@ class Node:
     feature: str = ""
     fails: bool = False  # whether this step can raise an error
     is_parameter: bool = False  # whether a prepared statement passes this leaf as $n
+    separator: str = ""  # between the children of a list
 
     def sql(self, parameters: dict["Node", int] | None = None) -> str:
         """Given `parameters`, prints them as $n, and records their numbers there."""
@@ -36,8 +40,14 @@ class Node:
         if self.kind != SYNTAX:
             for child in self.children:
                 yield from (node for node in child.walk() if node.kind == self.kind)
+        if self.separator and len(self.children) > 1:
+            yield from (joined(self.separator, fewer) for fewer in without_one(self.children))
         for children in with_one_simplified(self.children):
             yield replace(self, children=children)
+
+
+def without_one(items: tuple[T, ...]) -> Iterator[tuple[T, ...]]:
+    return (items[:index] + items[index + 1 :] for index in range(len(items)))
 
 
 def with_one_simplified(nodes: tuple[Node, ...]) -> Iterator[tuple[Node, ...]]:
@@ -52,7 +62,8 @@ def syntax(template: str, *children: Node) -> Node:
 
 def joined(separator: str, nodes: Iterable[Node]) -> Node:
     children = tuple(nodes)
-    return syntax(separator.join(f"{{{index}}}" for index in range(len(children))), *children)
+    template = separator.join(f"{{{index}}}" for index in range(len(children)))
+    return Node(template, SYNTAX, children, separator=separator)
 
 
 def quoted(value: str | None) -> str:
