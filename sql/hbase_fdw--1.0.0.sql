@@ -8,6 +8,31 @@ AS 'MODULE_PATHNAME' LANGUAGE C STRICT;
 
 CREATE FOREIGN DATA WRAPPER hbase_fdw HANDLER hbase_fdw_handler VALIDATOR hbase_fdw_validator;
 
+-- For the planner alone, which puts it in place of an aggregate that regions start below a join.
+CREATE FUNCTION hbase_fdw_merge_step(internal, VARIADIC "any") RETURNS internal
+AS 'MODULE_PATHNAME' LANGUAGE C;
+
+CREATE FUNCTION hbase_fdw_merge_result(internal) RETURNS void
+AS 'MODULE_PATHNAME' LANGUAGE C;
+
+CREATE AGGREGATE hbase_fdw_merge(VARIADIC "any")
+(SFUNC = hbase_fdw_merge_step, STYPE = internal, SSPACE = 128, FINALFUNC = hbase_fdw_merge_result);
+
+-- median(x) is percentile_cont(0.5) WITHIN GROUP (ORDER BY x), and also works over a window.
+CREATE FUNCTION hbase_fdw_median(inputs double precision[]) RETURNS double precision
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN (SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY input) FROM unnest(inputs) input);
+
+CREATE FUNCTION hbase_fdw_median(inputs interval[]) RETURNS interval
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN (SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY input) FROM unnest(inputs) input);
+
+CREATE AGGREGATE median(double precision)
+(SFUNC = array_append, STYPE = double precision[], FINALFUNC = hbase_fdw_median, PARALLEL = SAFE);
+
+CREATE AGGREGATE median(interval)
+(SFUNC = array_append, STYPE = interval[], FINALFUNC = hbase_fdw_median, PARALLEL = SAFE);
+
 -- Checks each changed definition as a whole, and keeps what is renamed on its cells. PostgreSQL
 -- lets ALTER VIEW and ALTER INDEX rename the columns of any relation, so those count too.
 CREATE FUNCTION hbase_fdw_after_ddl() RETURNS event_trigger

@@ -10,6 +10,7 @@
 #include "pg/options.h"
 #include "pg/settings.h"
 #include "planner/aggregate_pushdown.h"
+#include "planner/key_list_join.h"
 #include "planner/scan_path.h"
 #include "planner/scan_plan.h"
 #include "planner/table_info.h"
@@ -113,6 +114,7 @@ PG_MODULE_MAGIC;
 PGDLLEXPORT void _PG_init() {
   hbase_fdw::settings::Define();
   hbase_fdw::Inserter::InstallHook();
+  hbase_fdw::InstallKeyListJoinHook();
 }
 
 PG_FUNCTION_INFO_V1(hbase_fdw_handler);

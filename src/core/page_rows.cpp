@@ -1,6 +1,5 @@
 #include "core/page_rows.h"
 
-#include <algorithm>
 #include <utility>
 
 namespace hbase_fdw {
@@ -13,7 +12,5 @@ PageRows::PageRows(const plan::Rows& rows, size_t cells_per_row)
   }
   for (const plan::Strings& cell : rows.cells()) cells_.emplace_back(cell, size());
 }
-
-size_t PageRows::CountHandedBack() const { return size() - std::ranges::count(handed_back_, 0); }
 
 }  // namespace hbase_fdw

@@ -18,7 +18,6 @@ class PageRows {
   PageRows(const plan::Rows& rows, size_t cells_per_row);
 
   [[nodiscard]] size_t size() const { return handed_back_.size(); }
-  [[nodiscard]] size_t CountHandedBack() const;
 
   [[nodiscard]] bool IsHandedBack(size_t row) const { return handed_back_[row] != 0; }
   [[nodiscard]] std::string_view Key(size_t row) const { return keys_[row].value_or(""); }

@@ -21,6 +21,20 @@ std::string_view DelimiterAfter(const RowKeyLayout& layout, size_t piece) {
   return layout[piece + 1].literal;
 }
 
+PartOrder OrderOfPart(const RowKeyLayout& layout, size_t piece) {
+  const Kind kind = layout[piece].type.kind;
+  if (layout[piece].encoding == plan::ENCODING_BINARY &&
+      (IsInteger(kind) || IsDateOrTimestamp(kind))) {
+    return PartOrder::kNegativesLast;
+  }
+  // A delimiter keeps the order only if it is below every byte that a value can have.
+  const std::string_view delimiter = DelimiterAfter(layout, piece);
+  const bool is_ordered = kind == plan::Type::UUID || kind == plan::Type::DATE ||
+                          (kind == plan::Type::BYTEA && delimiter.empty()) ||
+                          (kind == plan::Type::TEXT && (delimiter.empty() || delimiter[0] == '\0'));
+  return is_ordered ? PartOrder::kAscending : PartOrder::kNone;
+}
+
 bool SplitRowKey(const RowKeyLayout& layout, std::string_view key,
                  std::span<std::string_view> parts) {
   for (size_t i = 0; i < layout.size(); ++i) {

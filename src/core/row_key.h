@@ -27,6 +27,14 @@ using RowKeyLayout = std::vector<KeyPiece>;
 // Empty unless the piece has a variable width and is not the last.
 std::string_view DelimiterAfter(const RowKeyLayout& layout, size_t piece);
 
+// How keys that agree up to a piece are ordered by its value.
+enum class PartOrder : uint8_t {
+  kNone,
+  kAscending,      // for text, under a bytewise collation
+  kNegativesLast,  // ascending within each sign, as two's complement is
+};
+PartOrder OrderOfPart(const RowKeyLayout& layout, size_t piece);
+
 // Sets one of `parts` for each piece. Returns false if the key does not fit the layout.
 bool SplitRowKey(const RowKeyLayout& layout, std::string_view key,
                  std::span<std::string_view> parts);

@@ -19,6 +19,7 @@ namespace {
 using plan::Page;
 
 constexpr std::array kOperationNames = {"Scan", "Lookup", "Aggregate", "Top-N"};
+constexpr std::array kOrderNames = {"", "Ascending", "Descending"};
 
 void Show(ExplainState* output, const char* label, const std::string& text) {
   if (text.empty()) return;
@@ -162,6 +163,8 @@ void ExplainScan(const ForeignScanState* node, const Scan* scan, ExplainState* o
   ExplainTable(source.table.hbase_name, output);
   Show(output, "HBase Operation", kOperationNames.at(static_cast<size_t>(spec.operation)));
   show_sql("Key Ranges", spec.key_conditions, " AND ");
+  show_sql("Skip Scan", spec.seek_conditions, " AND ");
+  Show(output, "Key Order", kOrderNames.at(static_cast<size_t>(spec.key_order)));
   if (spec.FiltersRemotely()) show_sql("Remote Filter", spec.conditions, " AND ");
   show_sql("Remote Group Key", spec.group_keys, ", ");
   show_sql("Remote Aggregates", spec.aggregates, ", ");

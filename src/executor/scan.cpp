@@ -1,11 +1,8 @@
 #include "executor/scan.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "pg/guard.h"
-#include "pg/server.h"
-#include "pg/settings.h"
 
 extern "C" {
 #include <executor/executor.h>
@@ -14,10 +11,6 @@ extern "C" {
 
 namespace hbase_fdw {
 namespace {
-
-const ForeignScan* PlanOf(const ForeignScanState* node) {
-  return As<ForeignScan>(node->ss.ps.plan);
-}
 
 // A row's key and cells are not for someone who may read only some columns, or only a view.
 bool ConcealsData(const ScanSource& source) {
@@ -29,26 +22,19 @@ bool ConcealsData(const ScanSource& source) {
 
 }  // namespace
 
-ScanSource::ScanSource(const ForeignScanState* node)
-    : spec(ScanSpec::FromList(PlanOf(node)->fdw_private)),
-      range_index(bms_next_member(PlanOf(node)->fs_relids, -1)),
-      table(LoadTableMapping(exec_rt_fetch(range_index, node->ss.ps.state)->relid)),
-      cluster(ClusterFor(table.server_id, UserFor(node->ss.ps.state, range_index))) {}
-
 Scan::Scan(ForeignScanState* node)
     : node_(node),
       context_(node->ss.ps.ps_ExprContext),
       source_(node),
-      mark_(source_.table.hbase_name),
       work_(CallPostgres(
           [&]() noexcept { return RemoteWork::Of(source_.spec, source_.table.relation_id); })),
       decoder_(source_.table, ConcealsData(source_)),
-      plan_builder_(source_.spec, work_, decoder_, context_),
+      filter_(node, source_.spec, decoder_),
       output_columns_(decoder_.UseColumnsOf(source_.spec.outputs, kSpecRangeIndex)),
-      row_slot_(node->ss.ss_ScanTupleSlot) {
-  PrepareConditions();
-  if (source_.spec.operation != Operation::kAggregate) return;
-  group_.resize(list_length(work_.group_keys) + list_length(work_.accumulators));
+      reader_(node, source_, work_, decoder_, filter_),
+      row_slot_(node->ss.ss_ScanTupleSlot),
+      group_(list_length(work_.group_keys) + list_length(work_.accumulators)) {
+  if (node->ss.ss_currentRelation != nullptr) return;
   CallPostgres([&]() noexcept {
     EState* estate = node->ss.ps.state;
     Relation relation = ExecOpenScanRelation(estate, source_.range_index, 0);
@@ -57,121 +43,85 @@ Scan::Scan(ForeignScanState* node)
   });
 }
 
-// The scan runs the plan's own quals too, since it decodes each one's columns only if a row gets
-// that far, and must fit them among the remote ones for a row that is handed back.
-void Scan::PrepareConditions() {
-  const ScanSpec& spec = source_.spec;
-  int next_remote = 0;
-  int next_local = 0;
-  for (int i = 0; i < list_length(spec.is_remote); ++i) {
-    const bool is_remote = list_nth_int(spec.is_remote, i) != 0;
-    Expr* condition = is_remote ? Nth<Expr>(spec.conditions, next_remote++)
-                                : Nth<Expr>(node_->ss.ps.plan->qual, next_local++);
-    ExprState* state = CallPostgres([&]() noexcept {
-      return is_remote ? PrepareExpression(condition, node_->ss.ps.state)
-                       : ExecInitExpr(condition, &node_->ss.ps);
-    });
-    conditions_.push_back(
-        {state, decoder_.UseColumnsOf(condition, is_remote ? kSpecRangeIndex : source_.range_index),
-         is_remote});
-  }
-  node_->ss.ps.qual = nullptr;
-}
-
-void Scan::Start() {
-  const ScanSpec& spec = source_.spec;
-  ReadRequest request = NewReadRequest(source_.table, plan_builder_.Build(), spec.pushdown);
-  if (spec.operation == Operation::kLookup &&
-      std::ranges::all_of(request.ranges, &KeyRange::IsSingleKey)) {
-    request.method = ReadMethod::kLookup;
-  }
-  if (spec.operation != Operation::kTopN) request.rows_wanted = plan_builder_.RowsWanted();
-  request.require_endpoint = settings::pushdown == settings::kPushdownRequire &&
-                             (spec.conditions != NIL || spec.operation == Operation::kAggregate);
-  scheduler_.emplace(source_.cluster, std::move(request), statistics_.reads);
-}
-
 void Scan::Stop() {
-  scheduler_.reset();
+  reader_.Stop();
   rows_ = {};
   groups_ = {};
   page_ = {};
+  copies_left_ = 0;
 }
 
 bool Scan::NextPage() {
-  if (!scheduler_) Start();
   rows_ = {};
   groups_ = {};
-  std::optional<plan::Page> page = scheduler_ ? scheduler_->Next() : std::nullopt;
+  std::optional<plan::Page> page = reader_.Next();
   if (!page) return false;
   page_ = std::move(*page);
   rows_ = decoder_.RowsOf(page_);
-  if (single_row_group_ != nullptr) groups_ = PageGroups(page_.groups(), work_);
+  if (source_.spec.operation == Operation::kAggregate) groups_ = PageGroups(page_.groups(), work_);
   next_row_ = next_group_ = 0;
-
-  statistics_.rows_from_files += page_.rows_from_files();
-  statistics_.rows_from_scanner += page_.rows_from_scanner();
-  statistics_.rows_sent += rows_.size() + groups_.size();
-  if (source_.spec.FiltersRemotely()) statistics_.rows_handed_back += rows_.CountHandedBack();
-  if (page_.scanner_reason() != plan::Page::SCANNER_REASON_NONE) {
-    statistics_.scanner_reasons.emplace(page_.scanner_reason(), page_.scanner_detail());
-  }
   return true;
 }
 
-// Returns whether the row passes, and if so leaves it in the row slot.
 bool Scan::LoadRow(size_t row) {
   decoder_.Begin(rows_, row, row_slot_);
   context_->ecxt_scantuple = row_slot_;
-  for (const Condition& condition : conditions_) {
-    if (condition.is_remote && !rows_.IsHandedBack(row)) continue;
-    decoder_.Decode(condition.columns);
-    const bool passes = CallPostgres([&]() noexcept {
-      bool is_null = false;
-      return DatumGetBool(ExecEvalExpr(condition.state, context_, &is_null)) && !is_null;
-    });
-    if (passes) continue;
-    if (!condition.is_remote) InstrCountFiltered1(node_, 1);
-    return false;
-  }
+  if (!filter_.PassesRow(rows_.IsHandedBack(row))) return false;
   decoder_.Decode(output_columns_);
+  if (single_row_group_ != nullptr) {
+    CallPostgres([&]() noexcept { single_row_group_->Compute(group_); });
+    StoreGroup(true);
+  }
   return true;
 }
 
-void Scan::StoreGroup() {
+bool Scan::LoadGroup(size_t group) {
+  groups_.Read(group, group_);
+  StoreGroup(true);
+  context_->ecxt_scantuple = node_->ss.ss_ScanTupleSlot;
+  if (!filter_.PassesGroup()) return false;
+  if (source_.spec.repeats_groups) copies_left_ = DatumGetInt64(group_.back().value) - 1;
+  return true;
+}
+
+void Scan::StoreGroup(bool with_states) {
+  const ScanSpec& spec = source_.spec;
   TupleTableSlot* slot = node_->ss.ss_ScanTupleSlot;
-  const int keys = list_length(work_.group_keys);
-  for (int i = 0; i < slot->tts_tupleDescriptor->natts; ++i) {
-    const NullableDatum& output =
-        group_[i < keys ? i : keys + list_nth_int(work_.state_of, i - keys)];
-    slot->tts_values[i] = output.value;
-    slot->tts_isnull[i] = output.isnull;
+  CallPostgres([&]() noexcept { ExecStoreAllNullTuple(slot); });
+  const auto store = [&](int position, NullableDatum datum) {
+    if (position == kNowhere) return;
+    slot->tts_values[position] = datum.value;
+    slot->tts_isnull[position] = datum.isnull;
+  };
+  store(spec.group_flag_position, {BoolGetDatum(true), false});
+  const int keys = list_length(spec.group_keys);
+  for (int i = 0; i < (with_states ? list_length(spec.positions) : keys); ++i) {
+    store(list_nth_int(spec.positions, i),
+          group_[i < keys ? i : keys + list_nth_int(work_.state_of, i - keys)]);
   }
-  ExecStoreVirtualTuple(slot);
 }
 
 void Scan::Next() {
-  do {
-    CallPostgres([&]() noexcept { ExecClearTuple(node_->ss.ss_ScanTupleSlot); });
+  if (copies_left_ > 0) {
+    --copies_left_;
+    groups_.Read(next_group_ - 1, group_);  // The last copy's values went with its memory.
+    StoreGroup(false);
+    return;
+  }
+  while (true) {
     if (next_group_ < groups_.size()) {
-      groups_.Read(next_group_++, group_);
-      StoreGroup();
-      return;
+      if (LoadGroup(next_group_++)) return;
+    } else if (next_row_ < rows_.size()) {
+      if (LoadRow(next_row_++)) return;
+    } else if (!NextPage()) {
+      break;
     }
-    while (next_row_ < rows_.size()) {
-      if (LoadRow(next_row_++)) {
-        if (single_row_group_ == nullptr) return;
-        CallPostgres([&]() noexcept { single_row_group_->Compute(group_); });
-        StoreGroup();
-        return;
-      }
-      CallPostgres([&]() noexcept {
-        CHECK_FOR_INTERRUPTS();
-        ExecClearTuple(row_slot_);
-        ResetExprContext(context_);
-      });
-    }
-  } while (NextPage());
+    CallPostgres([&]() noexcept {
+      CHECK_FOR_INTERRUPTS();
+      ResetExprContext(context_);
+    });
+  }
+  CallPostgres([&]() noexcept { ExecClearTuple(node_->ss.ss_ScanTupleSlot); });
 }
 
 }  // namespace hbase_fdw

@@ -25,8 +25,6 @@ class SingleRowGroup {
   ExprContext* context_;
   List* keys_ = NIL;  // ExprStates
   List* transitions_ = NIL;
-  // Transition functions refuse to run outside an Agg node, and ask it where to allocate.
-  AggState* stand_in_;
 };
 
 }  // namespace hbase_fdw

@@ -3,16 +3,27 @@
 extern "C" {
 #include <access/htup_details.h>
 #include <catalog/pg_aggregate.h>
+#include <catalog/pg_proc_d.h>
+#include <foreign/foreign.h>
 #include <utils/syscache.h>
 }
 
 namespace hbase_fdw {
+namespace {
+
+Oid SchemaOfWrapper(Oid server_id) noexcept {
+  return get_func_namespace(GetForeignDataWrapper(GetForeignServer(server_id)->fdwid)->fdwhandler);
+}
+
+}  // namespace
 
 AggregateDefinition LookUpAggregate(Oid aggregate_id) noexcept {
   HeapTuple tuple = SearchSysCache1(AGGFNOID, ObjectIdGetDatum(aggregate_id));
   if (!HeapTupleIsValid(tuple)) elog(ERROR, "cache lookup failed for aggregate %u", aggregate_id);
   const auto* row = reinterpret_cast<Form_pg_aggregate>(GETSTRUCT(tuple));
-  AggregateDefinition definition{row->aggtransfn, row->aggserialfn, row->aggsortop, {}};
+  AggregateDefinition definition{
+      row->aggtransfn, row->aggcombinefn, row->aggserialfn,  row->aggdeserialfn,
+      row->aggfinalfn, row->aggsortop,    row->aggtranstype, {}};
 
   NullableDatum& initial = definition.initial_state;
   const Datum literal =
@@ -25,6 +36,21 @@ AggregateDefinition LookUpAggregate(Oid aggregate_id) noexcept {
   }
   ReleaseSysCache(tuple);
   return definition;
+}
+
+Oid MergeAggregateOf(Oid server_id) noexcept {
+  const Oid any = ANYOID;
+  const Oid merge =
+      GetSysCacheOid3(PROCNAMEARGSNSP, Anum_pg_proc_oid, CStringGetDatum("hbase_fdw_merge"),
+                      PointerGetDatum(buildoidvector(&any, 1)), SchemaOfWrapper(server_id));
+  if (!OidIsValid(merge))
+    elog(ERROR, "the aggregate hbase_fdw_merge is not beside hbase_fdw_handler");
+  return merge;
+}
+
+bool IsOwnMedian(Oid server_id, Oid aggregate_id) noexcept {
+  return get_func_namespace(aggregate_id) == SchemaOfWrapper(server_id) &&
+         strcmp(get_func_name(aggregate_id), "median") == 0;
 }
 
 }  // namespace hbase_fdw

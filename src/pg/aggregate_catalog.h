@@ -1,4 +1,4 @@
-// What pg_aggregate says of an aggregate.
+// What the catalogs say of aggregates.
 #pragma once
 
 #include "pg/postgres.h"
@@ -7,11 +7,19 @@ namespace hbase_fdw {
 
 struct AggregateDefinition {
   Oid transition;
-  Oid serializer;     // valid if the state's type is `internal`
+  Oid combiner;
+  Oid serializer;  // these two are valid if the state's type is `internal`
+  Oid deserializer;
+  Oid finalizer;
   Oid sort_operator;  // valid for min, max and their like
+  Oid state_type;
   NullableDatum initial_state;
 };
 
 AggregateDefinition LookUpAggregate(Oid aggregate_id) noexcept;
+
+// The extension's own aggregates, which are in the schema of the server's wrapper.
+Oid MergeAggregateOf(Oid server_id) noexcept;
+bool IsOwnMedian(Oid server_id, Oid aggregate_id) noexcept;
 
 }  // namespace hbase_fdw

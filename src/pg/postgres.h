@@ -94,4 +94,20 @@ bool AnyChild(const void* node, F visit) {
       As<Node>(node), reinterpret_cast<bool (*)()>(reinterpret_cast<void (*)()>(walker)), &visit);
 }
 
+// A copy of an expression's top node, over what `map` gives for each of its children.
+template <class F>
+Node* MapChildren(const void* node, F map) {
+  Node* (*mutator)(Node*, F*) = [](Node* child, F* call) {
+    return child ? (*call)(child) : nullptr;
+  };
+  return expression_tree_mutator(
+      As<Node>(node), reinterpret_cast<Node* (*)()>(reinterpret_cast<void (*)()>(mutator)), &map);
+}
+
+// Casts that change no bytes, as from varchar to text.
+inline Expr* WithoutRelabeling(const void* expression) {
+  while (IsA(expression, RelabelType)) expression = As<RelabelType>(expression)->arg;
+  return As<Expr>(expression);
+}
+
 }  // namespace hbase_fdw

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "planner/costs.h"
+#include "planner/grouping_rewriter.h"
 #include "planner/remote_aggregate.h"
 #include "planner/row_independence.h"
+#include "planner/scan_plan.h"
 
 extern "C" {
 #include <optimizer/cost.h>
@@ -13,29 +15,56 @@ extern "C" {
 #include <optimizer/planner.h>
 #include <optimizer/prep.h>
 #include <optimizer/tlist.h>
-#include <utils/selfuncs.h>
 }
 
 namespace hbase_fdw {
 namespace {
 
-// A group arrives once from each page that meets it.
-constexpr double kCopiesOfGroup = 4;
-
 struct Grouping {
   PathTarget* target;  // what the finished groups must give
   List* clauses;       // SortGroupClauses
-  List* pathkeys;      // their order
   List* having;
-  AggSplit split;
 };
 
 // The scan's output: the keys, then a state for each aggregate.
 class PartialTarget {
  public:
-  explicit PartialTarget(const TableInfo& table) noexcept
-      : spec(table.spec), translator_(table.NewTranslator()) {}
+  PartialTarget(const TableInfo& table, const Conditions& conditions,
+                const Grouping& grouping) noexcept
+      : spec(table.spec), translator_(table.NewTranslator()) {
+    spec.operation = Operation::kAggregate;
+    if (conditions.local() != NIL) {
+      refusal = "Rows are grouped locally, since they are filtered locally.";
+    } else if (!bms_is_empty(table.relation->lateral_relids)) {
+      refusal = "Regions do not group rows for a lateral join.";
+    } else if (!Build(grouping)) {
+      refusal = translator_.refusal();
+    }
+  }
 
+  // Sets the spec to return its keys and states at their places in `output`, and NULL elsewhere.
+  void PlaceIn(const PathTarget* output) noexcept {
+    for (int i = 0; i < list_length(target->exprs); ++i) {
+      // A key may be listed twice, under two references.
+      int position = i;
+      if (output != target) {
+        position = 0;
+        while (position < list_length(output->exprs) &&
+               (!equal(list_nth(output->exprs, position), list_nth(target->exprs, i)) ||
+                list_member_int(spec.positions, position))) {
+          ++position;
+        }
+      }
+      spec.positions =
+          lappend_int(spec.positions, position < list_length(output->exprs) ? position : kNowhere);
+    }
+  }
+
+  ScanSpec spec;
+  PathTarget* target = create_empty_pathtarget();
+  const char* refusal = nullptr;
+
+ private:
   bool Build(const Grouping& grouping) noexcept {
     for (int i = 0; i < list_length(grouping.target->exprs); ++i) {
       const Index reference = get_pathtarget_sortgroupref(grouping.target, i);
@@ -47,21 +76,11 @@ class PartialTarget {
       return false;
     }
     for (const Aggref* aggregate : Items<Aggref>(spec.aggregates)) {
-      Aggref* partial = Copy(aggregate);
-      mark_partial_aggref(partial, AGGSPLIT_INITIAL_SERIAL);
-      add_column_to_pathtarget(target, As<Expr>(partial), 0);
+      add_column_to_pathtarget(target, PartialOf(aggregate), 0);
     }
-    spec.operation = Operation::kAggregate;
-    spec.outputs = list_concat_copy(spec.group_keys, spec.aggregates);
     return true;
   }
 
-  [[nodiscard]] const char* refusal() const { return translator_.refusal(); }
-
-  ScanSpec spec;
-  PathTarget* target = create_empty_pathtarget();
-
- private:
   bool AddKey(Expr* key, Index reference) noexcept {
     // setrefs.c would take it for one of the scan's outputs, and a rescan would not notice that
     // its parameters had changed.
@@ -91,14 +110,36 @@ class PartialTarget {
   Translator translator_;
 };
 
+bool IsPlainGrouping(const Query* query) {
+  return query->groupingSets == NIL && (query->hasAggs || query->groupClause != NIL);
+}
+
+bool IsPlainDistinct(const Query* query) {
+  return query->distinctClause != NIL && !query->hasDistinctOn && !query->hasTargetSRFs &&
+         !query->hasWindowFuncs && !query->hasAggs && query->groupClause == NIL &&
+         query->groupingSets == NIL;
+}
+
+// Sending groups is never much worse than sending rows, and the estimate of their number is too
+// poor to decide by: it takes time buckets for unique values. So the paths that group rows locally
+// are dropped. One that fetches min or max in key order stays.
+void DropLocalPaths(RelOptInfo* output) noexcept {
+  List* kept = NIL;
+  for (Path* path : Items<Path>(output->pathlist)) {
+    if (IsA(path, MinMaxAggPath)) kept = lappend(kept, path);
+  }
+  output->pathlist = kept;
+}
+
 void AddFinalizePaths(PlannerInfo* root, RelOptInfo* output, const Grouping& grouping, Path* scan,
-                      double groups) noexcept {
+                      double groups, bool is_distinct) noexcept {
+  const AggSplit split = is_distinct ? AGGSPLIT_SIMPLE : AGGSPLIT_FINAL_DESERIAL;
+  List* pathkeys = is_distinct ? root->distinct_pathkeys : root->group_pathkeys;
   AggClauseCosts costs{};
-  if (grouping.split != AGGSPLIT_SIMPLE) get_agg_clause_costs(root, grouping.split, &costs);
+  get_agg_clause_costs(root, split, &costs);
   const auto add = [&](AggStrategy strategy, Path* input) {
-    add_path(output, As<Path>(create_agg_path(root, output, input, grouping.target, strategy,
-                                              grouping.split, grouping.clauses, grouping.having,
-                                              &costs, groups)));
+    add_path(output, As<Path>(create_agg_path(root, output, input, grouping.target, strategy, split,
+                                              grouping.clauses, grouping.having, &costs, groups)));
   };
   if (grouping.clauses == NIL) {
     add(AGG_PLAIN, scan);
@@ -106,67 +147,70 @@ void AddFinalizePaths(PlannerInfo* root, RelOptInfo* output, const Grouping& gro
   }
   if (grouping_is_hashable(grouping.clauses)) add(AGG_HASHED, scan);
   if (grouping_is_sortable(grouping.clauses)) {
-    add(AGG_SORTED, grouping.pathkeys == NIL
-                        ? scan
-                        : As<Path>(create_sort_path(root, output, scan, grouping.pathkeys, -1)));
+    add(AGG_SORTED, pathkeys ? As<Path>(create_sort_path(root, output, scan, pathkeys, -1)) : scan);
   }
 }
 
-// Returns why the grouping stays local, or null.
-const char* PushGrouping(PlannerInfo* root, const RelOptInfo* input, RelOptInfo* output,
-                         const Grouping& grouping) noexcept {
-  const TableInfo& table = *TableInfo::Of(input);
-  if (table.local != NIL) return "Rows are grouped locally, since they are filtered locally.";
-  if (!bms_is_empty(input->lateral_relids)) return "Regions do not group rows for a lateral join.";
-  PartialTarget partial(table);
-  if (!partial.Build(grouping)) return partial.refusal();
+void PushGrouping(PlannerInfo* root, UpperRelationKind stage, TableInfo& table, RelOptInfo* output,
+                  const Grouping& grouping) noexcept {
+  const Conditions conditions(root, table);
+  PartialTarget partial(table, conditions, grouping);
+  table.grouping_refusal = partial.refusal;
+  if (partial.refusal != nullptr) return;
 
-  const double groups =
-      estimate_num_groups(root, partial.spec.group_keys, input->rows, nullptr, nullptr);
-  const double states = std::min(input->rows, groups * kCopiesOfGroup);
+  const bool is_partial = stage == UPPERREL_PARTIAL_GROUP_AGG;
   // The regions compute the target, and its cost is counted with theirs.
-  set_pathtarget_cost_width(root, partial.target)->cost = {};
-  ForeignPath* scan = create_foreign_upper_path(
-      root, output, partial.target, states, kRoundTripCost,
-      kRoundTripCost + ReadCost(table, partial.spec, states), NIL, nullptr, partial.spec.ToList());
-
-  // Sending groups is never much worse than sending rows, and the estimate of their number is too
-  // poor to decide by: it takes time buckets for unique values. So the local paths are dropped.
-  output->pathlist = NIL;
-  output->fdw_private = input->fdw_private;
-  AddFinalizePaths(root, output, grouping, As<Path>(scan), groups);
-  return nullptr;
+  if (!is_partial) set_pathtarget_cost_width(root, partial.target)->cost = {};
+  PathTarget* target = is_partial ? output->reltarget : partial.target;
+  partial.PlaceIn(target);
+  Estimate estimate = EstimateRead(root, partial.spec, conditions);
+  // Partitions' paths must also beat one that groups the rows of them all, which cannot be dropped.
+  if (is_partial) {
+    estimate.rows = clamp_row_est(std::min(estimate.rows, conditions.RowsPassing() / 100));
+    estimate.total = estimate.startup;
+  }
+  Path* scan = As<Path>(create_foreign_upper_path(root, output, target, estimate.rows,
+                                                  estimate.startup, estimate.total, NIL, nullptr,
+                                                  PathPrivate(table, partial.spec)));
+  DropLocalPaths(output);
+  if (is_partial) {
+    add_path(output, scan);
+  } else {
+    AddFinalizePaths(root, output, grouping, scan, estimate.groups, stage == UPPERREL_DISTINCT);
+  }
 }
 
 }  // namespace
 
+bool CanShipWholeGrouping(PlannerInfo* root, const TableInfo& table,
+                          const Conditions& conditions) noexcept {
+  const Query* query = root->parse;
+  if (bms_membership(root->all_baserels) != BMS_SINGLETON ||
+      !(IsPlainGrouping(query) || IsPlainDistinct(query))) {
+    return false;
+  }
+  const Grouping grouping{make_pathtarget_from_tlist(root->processed_tlist),
+                          IsPlainGrouping(query) ? query->groupClause : query->distinctClause,
+                          As<List>(query->havingQual)};
+  return PartialTarget(table, conditions, grouping).refusal == nullptr;
+}
+
 void GetForeignUpperPaths(PlannerInfo* root, UpperRelationKind stage, RelOptInfo* input,
                           RelOptInfo* output, void* extra) noexcept {
-  if (!IS_SIMPLE_REL(input) || input->fdw_private == nullptr || IS_DUMMY_REL(input)) return;
-  TableInfo& table = *TableInfo::Of(input);
+  TableInfo* table = IS_SIMPLE_REL(input) && !IS_DUMMY_REL(input) ? TableInfo::Of(input) : nullptr;
+  if (table == nullptr || !table->spec.pushdown || table->early_grouping != nullptr) return;
   const Query* query = root->parse;
-  if (!table.spec.pushdown) return;
-
-  if (stage == UPPERREL_GROUP_AGG) {
-    Node* having = static_cast<GroupPathExtraData*>(extra)->havingQual;
-    if (query->groupingSets != NIL) {
-      table.grouping_refusal = "Regions do not run ROLLUP, CUBE or GROUPING SETS.";
-    } else if (query->hasAggs || query->groupClause != NIL) {
-      table.grouping_refusal =
-          PushGrouping(root, input, output,
-                       {output->reltarget, query->groupClause, root->group_pathkeys,
-                        As<List>(having), AGGSPLIT_FINAL_DESERIAL});
-    }
-  } else if (stage == UPPERREL_DISTINCT) {
-    if (query->hasDistinctOn || query->hasTargetSRFs) {
-      table.grouping_refusal =
-          "Regions do not run DISTINCT ON, or DISTINCT on set-returning calls.";
-    } else {
-      table.grouping_refusal =
-          PushGrouping(root, input, output,
-                       {input->cheapest_total_path->pathtarget, query->distinctClause,
-                        root->distinct_pathkeys, NIL, AGGSPLIT_SIMPLE});
-    }
+  if (stage == UPPERREL_DISTINCT && IsPlainDistinct(query)) {
+    PushGrouping(root, stage, *table, output,
+                 {input->cheapest_total_path->pathtarget, query->distinctClause, NIL});
+  } else if ((stage == UPPERREL_GROUP_AGG || stage == UPPERREL_PARTIAL_GROUP_AGG) &&
+             IsPlainGrouping(query)) {
+    const auto* request = static_cast<GroupPathExtraData*>(extra);
+    PathTarget* target = stage == UPPERREL_GROUP_AGG
+                             ? output->reltarget
+                             : make_pathtarget_from_tlist(request->targetList);
+    PushGrouping(root, stage, *table, output,
+                 {target, query->groupClause, As<List>(request->havingQual)});
   }
 }
 

@@ -1,22 +1,20 @@
-// The cost of a read, in PostgreSQL's units, in which a heap table's row costs about 0.02.
+// The rows and the cost of a read, in PostgreSQL's units, in which a heap's row costs about 0.02.
 #pragma once
 
-#include "planner/table_info.h"
+#include "planner/conditions.h"
 
 namespace hbase_fdw {
 
-inline constexpr Cost kRoundTripCost = 25;
+inline constexpr Cost kRoundTripCost = 100;
 
-// Regions work at once, and on columns, so a row costs less there than in a heap.
-inline constexpr Cost kRegionRowCost = 0.004;
-inline constexpr Cost kSentRowCost = 0.03;
-// A plain scan or a Get sends every cell, each with its own copy of the key.
-inline constexpr Cost kPlainRowCost = 0.2;
+struct Estimate {
+  double rows;    // that the scan returns
+  double groups;  // how many distinct ones there are among them, if it groups
+  Cost startup;
+  Cost total;
+};
 
-// Beyond the first round trip.
-inline Cost ReadCost(const TableInfo& table, const ScanSpec& spec, double rows_sent) {
-  if (!spec.FiltersRemotely()) return table.rows_read * kPlainRowCost;
-  return table.rows_read * kRegionRowCost + rows_sent * kSentRowCost;
-}
+Estimate EstimateRead(PlannerInfo* root, const ScanSpec& spec,
+                      const Conditions& conditions) noexcept;
 
 }  // namespace hbase_fdw

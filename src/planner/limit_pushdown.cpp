@@ -18,6 +18,11 @@ bool FeedsLimitDirectly(const PlannerInfo* root) {
          query->rowMarks == NIL && query->limitOption != LIMIT_OPTION_WITH_TIES;
 }
 
+Const* Bigint(int64 value) noexcept {
+  return makeConst(INT8OID, -1, InvalidOid, sizeof(int64), Int64GetDatum(value), false,
+                   FLOAT8PASSBYVAL);
+}
+
 List* RowsWanted(const PlannerInfo* root) noexcept {
   const Query* query = root->parse;
   if (query->limitCount == nullptr) return NIL;
@@ -49,23 +54,26 @@ void PushTopN(const PlannerInfo* root, const TableInfo& table, List* limit,
 
 }  // namespace
 
-void PushLimit(PlannerInfo* root, const RelOptInfo* relation, ScanSpec& spec) noexcept {
+void PushLimit(const PlannerInfo* root, const TableInfo& table, const Conditions& conditions,
+               const List* pathkeys, ScanSpec& spec) noexcept {
   if (!FeedsLimitDirectly(root)) return;
   List* limit = RowsWanted(root);
-  if (root->parse->sortClause == NIL) {
-    // EXISTS has no LIMIT of its own, but says how many rows it will fetch.
-    if (limit == NIL && root->tuple_fraction >= 1) {
-      limit = list_make1(makeConst(INT8OID, -1, InvalidOid, sizeof(int64),
-                                   Int64GetDatum(static_cast<int64>(root->tuple_fraction)), false,
-                                   FLOAT8PASSBYVAL));
-    }
-    spec.limit = limit;
-    return;
+  // EXISTS has no LIMIT of its own, but says how many rows it will fetch.
+  if (limit == NIL && root->sort_pathkeys == NIL && root->tuple_fraction >= 1) {
+    limit = list_make1(Bigint(static_cast<int64>(root->tuple_fraction)));
   }
-  const TableInfo& table = *TableInfo::Of(relation);
-  if (limit != NIL && relation->reloptkind == RELOPT_BASEREL && spec.FiltersRemotely() &&
-      table.local == NIL) {
-    PushTopN(root, table, limit, spec);
+  if (limit == NIL) return;
+  const bool filters_all = spec.FiltersRemotely() && conditions.local() == NIL;
+  if (root->sort_pathkeys == NIL) {
+    spec.limit = limit;
+  } else if (pathkeys == NIL) {
+    if (filters_all && table.relation->reloptkind == RELOPT_BASEREL)
+      PushTopN(root, table, limit, spec);
+  } else {
+    // An Incremental Sort reads one row more, to see that the last of them has no equal.
+    const bool is_sorted = list_length(pathkeys) == list_length(root->sort_pathkeys);
+    spec.limit = is_sorted ? limit : lappend(limit, Bigint(1));
+    if (filters_all) spec.operation = Operation::kTopN;
   }
 }
 

@@ -3,10 +3,12 @@
 // Sort and Limit stay in the plan, so the scan may return more rows than are wanted.
 #pragma once
 
-#include "planner/table_info.h"
+#include "planner/conditions.h"
 
 namespace hbase_fdw {
 
-void PushLimit(PlannerInfo* root, const RelOptInfo* relation, ScanSpec& spec) noexcept;
+// `pathkeys` is the order in which the scan returns rows, if it has one.
+void PushLimit(const PlannerInfo* root, const TableInfo& table, const Conditions& conditions,
+               const List* pathkeys, ScanSpec& spec) noexcept;
 
 }  // namespace hbase_fdw

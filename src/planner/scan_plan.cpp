@@ -1,6 +1,7 @@
 #include "planner/scan_plan.h"
 
 #include "pg/settings.h"
+#include "planner/conditions.h"
 #include "planner/row_independence.h"
 
 extern "C" {
@@ -13,32 +14,20 @@ extern "C" {
 namespace hbase_fdw {
 namespace {
 
-// Returns the conditions that stay local, and records where each falls among the remote ones.
-List* PlaceConditions(const TableInfo& table, const List* conditions, ScanSpec& spec) noexcept {
-  List* local = NIL;
-  // A Result node above the scan runs the one-time conditions, so the scan's list is made anew.
-  if (spec.FiltersRemotely()) spec.conditions = NIL;
-  for (RestrictInfo* condition : Items<RestrictInfo>(conditions)) {
-    if (condition->pseudoconstant) continue;
-    const bool is_remote = spec.FiltersRemotely() && list_member_ptr(table.remote, condition);
-    List*& place = is_remote ? spec.conditions : local;
-    place = lappend(place, condition->clause);
-    spec.is_remote = lappend_int(spec.is_remote, is_remote);
-  }
-  return local;
-}
-
-void ExplainLocalGrouping(const PlannerInfo* root, const TableInfo& table,
-                          ScanSpec& spec) noexcept {
+// Null if the query at this level does not group, or its groups come from the regions.
+const char* WhyGroupingIsLocal(const PlannerInfo* root, const TableInfo& table,
+                               const ScanSpec& spec) {
   const Query* query = root->parse;
-  if (!query->hasAggs && query->groupClause == NIL && query->distinctClause == NIL) return;
-  const char* why = table.grouping_refusal;
-  if (why == nullptr) {
-    why =
-        "Regions do not group rows across a join, a union, partitions or a window. "
-        "Group this table in a subquery first.";
+  if (!spec.FiltersRemotely() || spec.operation == Operation::kAggregate || table.early_grouping ||
+      (!query->hasAggs && query->groupClause == NIL && query->distinctClause == NIL)) {
+    return nullptr;
   }
-  spec.kept_local = lappend(list_copy(spec.kept_local), makeString(pstrdup(why)));
+  if (table.grouping_refusal != nullptr) return table.grouping_refusal;
+  if (table.relation->reloptkind == RELOPT_BASEREL) {
+    return "Regions do not group these rows. Group this table in a subquery first.";
+  }
+  return "Regions group a partition's rows only with enable_partitionwise_aggregate on, no join, "
+         "and no DISTINCT or ORDER BY in an aggregate. Across a UNION, group each table first.";
 }
 
 void EnforceRequire(const TableInfo& table, const ScanSpec& spec) noexcept {
@@ -51,10 +40,23 @@ void EnforceRequire(const TableInfo& table, const ScanSpec& spec) noexcept {
       errhint("Change the query, or set hbase_fdw.pushdown to \"on\" to run that part locally."));
 }
 
+// The planner must see these, to rescan when a parameter changes and replan when a function does.
+List* ConstantsOf(const ScanSpec& spec) noexcept {
+  List* constants = NIL;
+  for (Node* part : Items<Node>(RowIndependentParts(list_make5(
+           spec.conditions, spec.group_keys, spec.aggregates, spec.sort_keys, spec.limit)))) {
+    const bool is_batch = IsA(part, Param) && As<Param>(part)->paramkind == PARAM_EXEC &&
+                          As<Param>(part)->paramid == spec.batch_parameter;
+    if (!is_batch) constants = lappend(constants, part);
+  }
+  return constants;
+}
+
 // Gives the spec expressions of its own, as setrefs.c would have left them.
 void DetachExpressions(Index range_index, ScanSpec& spec) noexcept {
-  for (List** expressions : {&spec.conditions, &spec.key_conditions, &spec.outputs,
-                             &spec.group_keys, &spec.aggregates, &spec.sort_keys, &spec.limit}) {
+  for (List** expressions :
+       {&spec.conditions, &spec.key_conditions, &spec.seek_conditions, &spec.outputs,
+        &spec.group_keys, &spec.aggregates, &spec.sort_keys, &spec.limit}) {
     *expressions = Copy(*expressions);
     ChangeVarNodes(As<Node>(*expressions), static_cast<int>(range_index), kSpecRangeIndex, 0);
     fix_opfuncids(As<Node>(*expressions));
@@ -73,33 +75,39 @@ List* OwnColumnsIn(List* expressions, Index range_index) noexcept {
 
 }  // namespace
 
+List* PathPrivate(const TableInfo& table, const ScanSpec& spec, List* extra_conditions) noexcept {
+  return list_make3(makeInteger(static_cast<int>(table.relation->relid)), spec.ToList(),
+                    extra_conditions);
+}
+
 ForeignScan* GetForeignPlan(PlannerInfo* root, RelOptInfo* relation, Oid /*relation_id*/,
-                            ForeignPath* path, List* target_list, List* conditions,
+                            ForeignPath* path, List* target_list, List* /*scan_clauses*/,
                             ::Plan* outer_plan) noexcept {
-  const TableInfo& table = *TableInfo::Of(relation);
-  ScanSpec spec = ScanSpec::FromList(path->fdw_private);
-  List* local = NIL;
-  List* scan_target_list = NIL;
-  if (spec.operation == Operation::kAggregate) {
-    // Nothing above an upper path runs the one-time conditions, so they stay among the remote ones.
-    for (int i = 0; i < list_length(spec.conditions); ++i) {
-      spec.is_remote = lappend_int(spec.is_remote, 1);
-    }
-    scan_target_list = make_tlist_from_pathtarget(path->path.pathtarget);
-  } else {
-    local = PlaceConditions(table, conditions, spec);
-    ExplainLocalGrouping(root, table, spec);
+  const Index range_index = Nth<Integer>(path->fdw_private, 0)->ival;
+  const TableInfo& table = *TableInfo::Of(root->simple_rel_array[range_index]);
+  ScanSpec spec = ScanSpec::FromList(Nth<List>(path->fdw_private, 1));
+  const ParamPathInfo* join = path->path.param_info;
+  const Conditions conditions(root, table,
+                              join ? join->ppi_clauses : Nth<List>(path->fdw_private, 2),
+                              Conditions::Stage::kPlan);
+  List* qual = conditions.Place(spec, IS_SIMPLE_REL(relation));
+  if (const char* why = WhyGroupingIsLocal(root, table, spec)) {
+    spec.kept_local = lappend(spec.kept_local, makeString(pstrdup(why)));
   }
-  if (!spec.pushdown) spec.kept_local = NIL;
   EnforceRequire(table, spec);
 
-  // The planner must see these, to rescan when a parameter changes and replan when a function does.
-  List* constants = RowIndependentParts(
-      list_make5(spec.conditions, spec.group_keys, spec.aggregates, spec.sort_keys, spec.limit));
-  spec.outputs = OwnColumnsIn(spec.outputs, table.range_index);
-  DetachExpressions(table.range_index, spec);
-  return make_foreignscan(target_list, local, IS_SIMPLE_REL(relation) ? relation->relid : 0,
-                          constants, spec.ToList(), scan_target_list, NIL, outer_plan);
+  const bool returns_states_only = IS_UPPER_REL(relation);
+  spec.outputs =
+      OwnColumnsIn(returns_states_only ? list_concat_copy(spec.group_keys, spec.aggregates)
+                                       : relation->reltarget->exprs,
+                   range_index);
+  List* constants = ConstantsOf(spec);
+  DetachExpressions(range_index, spec);
+  return make_foreignscan(target_list, qual, returns_states_only ? 0 : range_index, constants,
+                          spec.ToList(),
+                          returns_states_only ? make_tlist_from_pathtarget(path->path.pathtarget)
+                                              : table.scan_target_list,
+                          NIL, outer_plan);
 }
 
 }  // namespace hbase_fdw

@@ -1,31 +1,47 @@
 #include "planner/scan_spec.h"
 
-#include <array>
+#include <tuple>
+#include <type_traits>
 
 namespace hbase_fdw {
 namespace {
 
-constexpr std::array kLists = {
-    &ScanSpec::conditions, &ScanSpec::key_conditions, &ScanSpec::is_remote,
-    &ScanSpec::outputs,    &ScanSpec::group_keys,     &ScanSpec::aggregates,
-    &ScanSpec::sort_keys,  &ScanSpec::descending,     &ScanSpec::nulls_first,
-    &ScanSpec::limit,      &ScanSpec::kept_local,     &ScanSpec::top_n_refusal,
-};
+// Calls `visit` on each member, in one order for writing and for reading.
+template <class Spec, class F>
+void ForEachMember(Spec& spec, F visit) {
+  std::apply([&](auto&... members) { (visit(members), ...); },
+             std::tie(spec.operation, spec.pushdown, spec.conceals_data, spec.conditions,
+                      spec.key_conditions, spec.seek_conditions, spec.is_remote,
+                      spec.batch_parameter, spec.outputs, spec.group_keys, spec.aggregates,
+                      spec.positions, spec.group_flag_position, spec.repeats_groups, spec.key_order,
+                      spec.signed_column, spec.sort_keys, spec.descending, spec.nulls_first,
+                      spec.limit, spec.kept_local, spec.top_n_refusal));
+}
 
 }  // namespace
 
 List* ScanSpec::ToList() const noexcept {
-  List* list = list_make1(list_make3_int(static_cast<int>(operation), pushdown, conceals_data));
-  for (const auto member : kLists) list = lappend(list, this->*member);
+  List* list = NIL;
+  ForEachMember(*this, [&]<class T>(const T& member) {
+    if constexpr (std::is_pointer_v<T>) {
+      list = lappend(list, member);
+    } else {
+      list = lappend(list, makeInteger(static_cast<int>(member)));
+    }
+  });
   return list;
 }
 
 ScanSpec ScanSpec::FromList(const List* list) noexcept {
-  const List* flags = Nth<List>(list, 0);
-  ScanSpec spec{static_cast<Operation>(linitial_int(flags)), lsecond_int(flags) != 0,
-                lthird_int(flags) != 0};
+  ScanSpec spec;
   int index = 0;
-  for (const auto member : kLists) spec.*member = Nth<List>(list, ++index);
+  ForEachMember(spec, [&]<class T>(T& member) {
+    if constexpr (std::is_pointer_v<T>) {
+      member = Nth<List>(list, index++);
+    } else {
+      member = static_cast<T>(Nth<Integer>(list, index++)->ival);
+    }
+  });
   return spec;
 }
 

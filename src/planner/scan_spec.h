@@ -11,33 +11,47 @@
 namespace hbase_fdw {
 
 inline constexpr Index kSpecRangeIndex = 1;
+inline constexpr int kNowhere = -1;
 
 enum class Operation : uint8_t { kScan, kLookup, kAggregate, kTopN };
+enum class KeyOrder : uint8_t { kAny, kAscending, kDescending };
 
 struct ScanSpec {
   Operation operation = Operation::kScan;
   bool pushdown = true;
-  // Whether an error must show no keys or bytes, because they may be of rows that the user may not
-  // see.
+  // Whether errors must show no keys or bytes, since they may be of rows that the user may not see.
   bool conceals_data = false;
 
-  List* conditions = NIL;      // all that can be shipped; the executor finds key ranges in them
-  List* key_conditions = NIL;  // those that are expected to narrow the ranges
+  List* conditions = NIL;       // sent to the regions; the executor finds key ranges in them
+  List* key_conditions = NIL;   // those that are expected to narrow the ranges
+  List* seek_conditions = NIL;  // those that regions are expected to seek by
   // An integer for each condition to enforce, in order: 1 for the next of `conditions`, 0 for the
   // next of the plan's own quals.
   List* is_remote = NIL;
+  // The executor parameter that the scan itself sets, to an array of its child plan's next values.
+  int batch_parameter = kNowhere;
 
   List* outputs = NIL;  // the Vars that are needed once a row has passed
+
   List* group_keys = NIL;
-  List* aggregates = NIL;  // whole Aggrefs, in the order of their states
-  List* sort_keys = NIL;
+  List* aggregates = NIL;  // whole Aggrefs
+  // For each key and then each aggregate, its place in the scan's tuple, or kNowhere.
+  List* positions = NIL;
+  int group_flag_position = kNowhere;  // of a boolean that is true for a group, and NULL for a row
+  // Whether a group is returned once for each of its rows, which the last aggregate counts. Only
+  // the first copy has the states.
+  bool repeats_groups = false;
+
+  KeyOrder key_order = KeyOrder::kAny;
+  // The key column whose negative values must be read apart, to come out in order.
+  AttrNumber signed_column = InvalidAttrNumber;
+  List* sort_keys = NIL;    // by which regions choose a top N
   List* descending = NIL;   // an integer for each sort key
   List* nulls_first = NIL;  // likewise
   List* limit = NIL;        // bigint expressions that add up to the rows wanted, if known
 
-  List* kept_local = NIL;  // Strings: why conditions or aggregates run locally
-  List* top_n_refusal =
-      NIL;  // a String, if there is a reason to give. It is no error under `require`.
+  List* kept_local = NIL;     // Strings: why conditions or aggregates run locally
+  List* top_n_refusal = NIL;  // likewise for ORDER BY, which `require` does not insist on
 
   [[nodiscard]] bool FiltersRemotely() const { return pushdown && operation != Operation::kLookup; }
 

@@ -1,4 +1,4 @@
-// What the planner knows of one foreign table in a query: its size, and where each condition runs.
+// What the planner knows of one foreign table in a query.
 #pragma once
 
 #include "pg/postgres.h"
@@ -13,21 +13,23 @@ namespace hbase_fdw {
 
 // Kept in the RelOptInfo's fdw_private.
 struct TableInfo {
-  Oid relation_id;
-  Index range_index;
-  List* remote;  // RestrictInfos that can be shipped
-  List* local;   // the others
-  // The scan that enforces `remote`, with its Vars at `range_index`. Paths build on a copy.
+  Oid relation_id = InvalidOid;
+  RelOptInfo* relation = nullptr;
+  List* key_columns = NIL;  // KeyColumns, in the key's order
+  List* key_orders = NIL;   // a PartOrder for each, as an integer
+
+  // What every scan of it has in common. Here and in paths, Vars have the table's own range index.
   ScanSpec spec;
-  double rows_read;
-  double rows_passing_remote;
-  const char* grouping_refusal;  // why the query's GROUP BY, DISTINCT or aggregates stay local
+  const char* grouping_refusal = nullptr;  // why GROUP BY, DISTINCT or aggregates stay local
 
-  [[nodiscard]] Translator NewTranslator() const { return {relation_id, range_index}; }
+  // Set if the query was rewritten to take groups from the scan in place of rows.
+  ScanSpec* early_grouping = nullptr;
+  List* scan_target_list = NIL;
 
-  static TableInfo* Of(const RelOptInfo* relation) {
-    return static_cast<TableInfo*>(relation->fdw_private);
-  }
+  [[nodiscard]] Translator NewTranslator() const { return {relation_id, relation->relid}; }
+
+  // Null for any other relation.
+  static TableInfo* Of(const RelOptInfo* relation);
 };
 
 void GetForeignRelSize(PlannerInfo* root, RelOptInfo* relation, Oid relation_id) noexcept;

@@ -1,0 +1,108 @@
+#include "executor/scan_reader.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/key_ranges.h"
+#include "pg/guard.h"
+#include "pg/server.h"
+#include "pg/settings.h"
+
+extern "C" {
+#include <executor/executor.h>
+}
+
+namespace hbase_fdw {
+namespace {
+
+const ForeignScan* PlanOf(const ForeignScanState* node) {
+  return As<ForeignScan>(node->ss.ps.plan);
+}
+
+Index RangeIndexOf(const ForeignScan* plan) {
+  return plan->scan.scanrelid != 0 ? plan->scan.scanrelid : bms_next_member(plan->fs_relids, -1);
+}
+
+}  // namespace
+
+ScanSource::ScanSource(const ForeignScanState* node)
+    : spec(ScanSpec::FromList(PlanOf(node)->fdw_private)),
+      range_index(RangeIndexOf(PlanOf(node))),
+      table(LoadTableMapping(exec_rt_fetch(range_index, node->ss.ps.state)->relid)),
+      cluster(ClusterFor(table.server_id, UserFor(node->ss.ps.state, range_index))) {}
+
+ScanReader::ScanReader(ForeignScanState* node, const ScanSource& source, const RemoteWork& work,
+                       RowDecoder& decoder, RowFilter& filter)
+    : source_(source),
+      filter_(filter),
+      mark_(source.table.hbase_name),
+      plan_builder_(source.spec, work, decoder, node->ss.ps.ps_ExprContext) {
+  if (source.spec.batch_parameter == kNowhere) return;
+  CallPostgres([&]() noexcept { batches_.emplace(node, source.spec.batch_parameter); });
+}
+
+// Returns false if there is no more to read.
+bool ScanReader::PlanReads() {
+  const bool is_first = !std::exchange(has_started_, true);
+  if (!(batches_ ? CallPostgres([&]() noexcept { return batches_->Next(); }) : is_first))
+    return false;
+  filter_.Restart();
+
+  const ScanSpec& spec = source_.spec;
+  ReadRequest request = NewReadRequest(source_.table, plan_builder_.Build(), spec.pushdown);
+  if (spec.operation == Operation::kLookup &&
+      std::ranges::all_of(request.ranges, &KeyRange::IsSingleKey)) {
+    request.method = ReadMethod::kLookup;
+  }
+  if (spec.sort_keys == NIL) request.rows_wanted = plan_builder_.RowsWanted();
+  request.require_endpoint = settings::pushdown == settings::kPushdownRequire &&
+                             (spec.conditions != NIL || spec.operation == Operation::kAggregate);
+  request.in_order = spec.key_order != KeyOrder::kAny;
+  request.reversed = spec.key_order == KeyOrder::kDescending;
+  if (spec.signed_column == InvalidAttrNumber) {
+    later_reads_.push_back(std::move(request));
+    return true;
+  }
+  const size_t piece = source_.table.Column(spec.signed_column).key_piece.value_or(0);
+  for (const RangeSet& half : KeysBySign(source_.table.row_key, request.plan, piece)) {
+    ReadRequest& read =
+        request.reversed ? later_reads_.emplace_front(request) : later_reads_.emplace_back(request);
+    read.ranges = Intersection(request.ranges, half);
+  }
+  return true;
+}
+
+std::optional<plan::Page> ScanReader::Next() {
+  while (true) {
+    if (std::optional<plan::Page> page = scheduler_ ? scheduler_->Next() : std::nullopt) {
+      Count(*page);
+      return page;
+    }
+    scheduler_.reset();
+    if (later_reads_.empty() && !PlanReads()) return std::nullopt;
+    scheduler_.emplace(source_.cluster, std::move(later_reads_.front()), statistics_.reads);
+    later_reads_.pop_front();
+  }
+}
+
+void ScanReader::Stop() {
+  scheduler_.reset();
+  later_reads_.clear();
+  has_started_ = false;
+  if (batches_) batches_->Restart();
+}
+
+void ScanReader::Count(const plan::Page& page) {
+  const std::string& handed_back = page.rows().handed_back();
+  statistics_.rows_from_files += page.rows_from_files();
+  statistics_.rows_from_scanner += page.rows_from_scanner();
+  statistics_.rows_sent += handed_back.size() + page.groups().count();
+  if (source_.spec.FiltersRemotely()) {
+    statistics_.rows_handed_back += handed_back.size() - std::ranges::count(handed_back, 0);
+  }
+  if (page.scanner_reason() != plan::Page::SCANNER_REASON_NONE) {
+    statistics_.scanner_reasons.emplace(page.scanner_reason(), page.scanner_detail());
+  }
+}
+
+}  // namespace hbase_fdw

@@ -1,0 +1,68 @@
+// Fetches the pages of a scan, in the order that its plan promised.
+//
+// That may take several reads: one for each batch of keys, or one for each sign of a key part.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/page_scheduler.h"
+#include "executor/key_batches.h"
+#include "executor/plan_builder.h"
+#include "executor/row_filter.h"
+#include "executor/table_access.h"
+
+namespace hbase_fdw {
+
+// Totals over all loops.
+struct ScanStatistics {
+  ReadStatistics reads;
+  uint64_t rows_from_files = 0;
+  uint64_t rows_from_scanner = 0;
+  uint64_t rows_sent = 0;
+  uint64_t rows_handed_back = 0;
+  std::map<plan::Page::ScannerReason, std::string> scanner_reasons;  // with a detail of each
+};
+
+// What a scan node reads, which EXPLAIN needs even if it never runs.
+struct ScanSource {
+  explicit ScanSource(const ForeignScanState* node);
+
+  ScanSpec spec;
+  Index range_index;
+  TableMapping table;
+  std::shared_ptr<Cluster> cluster;
+};
+
+class ScanReader {
+ public:
+  // `filter` is restarted whenever the parameters may have changed.
+  ScanReader(ForeignScanState* node, const ScanSource& source, const RemoteWork& work,
+             RowDecoder& decoder, RowFilter& filter);
+
+  std::optional<plan::Page> Next();
+  // Drops the calls in flight. The next page is then the first of a new scan.
+  void Stop();
+
+  [[nodiscard]] const ScanStatistics& statistics() const { return statistics_; }
+
+ private:
+  bool PlanReads();
+  void Count(const plan::Page& page);
+
+  const ScanSource& source_;
+  RowFilter& filter_;
+  ReadMark mark_;
+  PlanBuilder plan_builder_;
+  std::optional<KeyBatches> batches_;
+  bool has_started_ = false;
+  std::deque<ReadRequest> later_reads_;
+  ScanStatistics statistics_;
+  std::optional<PageScheduler> scheduler_;
+};
+
+}  // namespace hbase_fdw

@@ -1,0 +1,132 @@
+#include "planner/conditions.h"
+
+#include <algorithm>
+#include <tuple>
+
+extern "C" {
+#include <optimizer/cost.h>
+#include <optimizer/optimizer.h>
+#include <optimizer/paramassign.h>
+}
+
+namespace hbase_fdw {
+namespace {
+
+// A seek skips no fewer rows than a block holds, so it reads more than pass.
+constexpr double kLeastShareReadBySeeking = 0.02;
+
+// In the order in which a heap scan would run them: one-time conditions, then by security level,
+// then by cost.
+List* InExecutionOrder(PlannerInfo* root, List* conditions) noexcept {
+  const auto rank = [&](const ListCell& cell) {
+    auto* condition = static_cast<RestrictInfo*>(cell.ptr_value);
+    const Cost cost = condition->eval_cost.per_tuple;
+    const bool is_harmless = condition->leakproof && cost < 10 * cpu_operator_cost;
+    return std::tuple(!condition->pseudoconstant, is_harmless ? 0 : condition->security_level,
+                      cost);
+  };
+  if (conditions == NIL) return NIL;
+  QualCost unused;
+  cost_qual_eval(&unused, conditions, root);  // fills in eval_cost
+  std::ranges::stable_sort(conditions->elements, conditions->elements + conditions->length, {},
+                           rank);
+  return conditions;
+}
+
+Node* WithParameters(PlannerInfo* root, Node* node, Index own, Conditions::Stage stage) noexcept {
+  if (IsA(node, PlaceHolderVar)) return node;
+  if (!IsA(node, Var)) {
+    return MapChildren(node, [&](Node* child) { return WithParameters(root, child, own, stage); });
+  }
+  Var* column = As<Var>(node);
+  if (column->varno == static_cast<int>(own)) return node;
+  if (stage == Conditions::Stage::kPlan) return As<Node>(replace_nestloop_param_var(root, column));
+  Param* stand_in = makeNode(Param);
+  stand_in->paramkind = PARAM_EXEC;
+  stand_in->paramtype = column->vartype;
+  stand_in->paramtypmod = column->vartypmod;
+  stand_in->paramcollid = column->varcollid;
+  return As<Node>(stand_in);
+}
+
+List* Members(const List* list, const Bitmapset* positions) noexcept {
+  List* members = NIL;
+  for (int i = -1; (i = bms_next_member(positions, i)) >= 0;) {
+    members = lappend(members, list_nth(list, i));
+  }
+  return members;
+}
+
+}  // namespace
+
+Conditions::Conditions(PlannerInfo* root, const TableInfo& table, const List* join_conditions,
+                       Stage stage) noexcept
+    : root_(root),
+      relation_(table.relation),
+      all_(InExecutionOrder(root, list_concat_copy(relation_->baserestrictinfo, join_conditions))) {
+  Translator translator = table.NewTranslator();
+  for (RestrictInfo* condition : Items<RestrictInfo>(all_)) {
+    const bool is_join = list_member_ptr(join_conditions, condition);
+    Node* clause = As<Node>(condition->clause);
+    if (is_join) clause = WithParameters(root, clause, relation_->relid, stage);
+    if (RemoteExpression* remote = translator.Translate(clause)) {
+      shippable_ = lappend(shippable_, condition);
+      clauses_ = lappend(clauses_, clause);
+      translated_ = lappend(translated_, remote);
+      continue;
+    }
+    local_ = lappend(local_, condition);
+    if (!is_join)
+      refusals_ = list_append_unique(refusals_, makeString(pstrdup(translator.refusal())));
+  }
+  key_use_ = ForeseeKeyUse(table.key_columns, translated_);
+  for (const RestrictInfo* used : Items<RestrictInfo>(Members(shippable_, key_use_.conditions))) {
+    narrows_by_join_ |= list_member_ptr(join_conditions, used);
+  }
+}
+
+double Conditions::RowsLeftBy(List* conditions) const noexcept {
+  const int own = static_cast<int>(relation_->relid);
+  const double rows =
+      relation_->tuples * clauselist_selectivity(root_, conditions, own, JOIN_INNER, nullptr);
+  return clamp_row_est(is_lookup() ? std::min(rows, key_use_.keys) : rows);
+}
+
+double Conditions::RowsRead() const noexcept {
+  if (is_lookup()) return clamp_row_est(key_use_.keys);
+  List* narrowing = Members(shippable_, key_use_.conditions);
+  const double in_ranges = RowsLeftBy(narrowing);
+  return std::max(RowsLeftBy(list_concat(narrowing, Members(shippable_, key_use_.seek_conditions))),
+                  in_ranges * kLeastShareReadBySeeking);
+}
+
+double Conditions::RowsPassingRemote() const noexcept { return RowsLeftBy(shippable_); }
+
+double Conditions::RowsPassing() const noexcept { return RowsLeftBy(all_); }
+
+List* Conditions::Place(ScanSpec& spec, bool is_gated) const noexcept {
+  spec.key_conditions = Members(clauses_, key_use_.conditions);
+  if (spec.FiltersRemotely()) spec.seek_conditions = Members(clauses_, key_use_.seek_conditions);
+  if (spec.pushdown) spec.kept_local = refusals_;
+  // With pushdown off, the key's conditions still give the ranges.
+  spec.conditions = spec.pushdown ? NIL : spec.key_conditions;
+
+  List* qual = NIL;
+  int next = 0;
+  for (RestrictInfo* condition : Items<RestrictInfo>(all_)) {
+    const int position = list_member_ptr(local_, condition) ? kNowhere : next++;
+    if (is_gated && condition->pseudoconstant) continue;
+    // A Get runs no condition, so those that did not make its key are shown as a local filter.
+    const bool is_remote = spec.pushdown && position != kNowhere &&
+                           (spec.FiltersRemotely() || bms_is_member(position, key_use_.conditions));
+    if (is_remote) {
+      spec.conditions = lappend(spec.conditions, list_nth(clauses_, position));
+    } else {
+      qual = lappend(qual, condition->clause);
+    }
+    spec.is_remote = lappend_int(spec.is_remote, is_remote);
+  }
+  return qual;
+}
+
+}  // namespace hbase_fdw
