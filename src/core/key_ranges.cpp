@@ -1,11 +1,12 @@
 // A condition becomes a union of boxes, each of which limits every part of the key to a set of
 // bytes. A box then becomes ranges from left to right: single values lengthen the prefixes so far,
-// and anything wider ends them in a range.
+// and anything wider ends them in a range. Regions seek by what the boxes say of the later parts.
 #include "core/key_ranges.h"
 
 #include <algorithm>
 #include <iterator>
 #include <optional>
+#include <utility>
 
 #include "core/key_part_ranges.h"
 #include "core/vector.h"
@@ -17,6 +18,7 @@ namespace {
 constexpr size_t kMaxCrossedBoxes = 10'000;
 constexpr size_t kMaxCrossedRanges = 200'000;
 constexpr size_t kMaxDelimitedBound = 256;
+constexpr size_t kMaxPieceRangeBytes = 64U << 10U;  // they travel with every page
 
 using Box = std::vector<RangeSet>;  // a set for each piece of the layout
 using Boxes = std::vector<Box>;
@@ -201,6 +203,33 @@ void AddBoxRanges(const RowKeyLayout& layout, const Box& box, size_t limit,
   }
 }
 
+// The first piece that a box does not limit to a list of values, or else the number of pieces.
+size_t FirstOpenPiece(const RowKeyLayout& layout, const Boxes& boxes) {
+  for (size_t piece = 0; piece < layout.size(); ++piece) {
+    const auto lists_values = [&](const Box& box) {
+      return std::ranges::all_of(box[piece], &KeyRange::IsSingleKey);
+    };
+    if (!layout[piece].IsLiteral() && !std::ranges::all_of(boxes, lists_values)) return piece;
+  }
+  return layout.size();
+}
+
+RangeSet BytesOfPiece(const Boxes& boxes, size_t piece) {
+  std::vector<KeyRange> ranges;
+  for (const Box& box : boxes) ranges.insert(ranges.end(), box[piece].begin(), box[piece].end());
+  RangeSet merged = Union(std::move(ranges));
+  size_t bytes = 0;
+  for (const KeyRange& range : merged) bytes += range.start.size() + range.stop.size();
+  if (bytes > kMaxPieceRangeBytes) return {{merged.front().start, merged.back().stop}};
+  return merged;
+}
+
+void Describe(const KeyRange& range, plan::KeyRange& message) {
+  message.mutable_low()->set_row(range.start);
+  message.mutable_low()->set_inclusive(true);
+  if (!range.stop.empty()) message.mutable_high()->set_row(range.stop);
+}
+
 }  // namespace
 
 RangeSet KeyRangesFor(const RowKeyLayout& layout, const plan::Plan& plan) {
@@ -209,6 +238,18 @@ RangeSet KeyRangesFor(const RowKeyLayout& layout, const plan::Plan& plan) {
   std::vector<KeyRange> ranges;
   for (const Box& box : boxes) AddBoxRanges(layout, box, kMaxCrossedRanges / boxes.size(), ranges);
   return Union(std::move(ranges));
+}
+
+void AddPieceRanges(const RowKeyLayout& layout, plan::Plan& plan) {
+  if (layout.size() < 2) return;
+  const Boxes boxes = BoxFinder(layout, plan.mapping()).AllOf(plan.conditions());
+  for (size_t piece = FirstOpenPiece(layout, boxes) + 1; piece < layout.size(); ++piece) {
+    const RangeSet ranges = BytesOfPiece(boxes, piece);
+    if (ranges == Everything()) continue;
+    while (std::cmp_less(plan.piece_ranges_size(), layout.size())) plan.add_piece_ranges();
+    plan::PieceRanges& message = *plan.mutable_piece_ranges(static_cast<int>(piece));
+    for (const KeyRange& range : ranges) Describe(range, *message.add_ranges());
+  }
 }
 
 std::array<RangeSet, 2> KeysBySign(const RowKeyLayout& layout, const plan::Plan& plan,

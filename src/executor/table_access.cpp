@@ -29,6 +29,7 @@ ReadRequest NewReadRequest(const TableMapping& table, plan::Plan plan, bool push
   ReadRequest request;
   request.table = table.hbase_name;
   request.ranges = KeyRangesFor(table.row_key, plan);
+  if (pushdown) AddPieceRanges(table.row_key, plan);
   request.plan = std::move(plan);
   request.method = pushdown ? ReadMethod::kEndpoint : ReadMethod::kPlainScan;
   request.allow_file_reader = settings::file_reader;

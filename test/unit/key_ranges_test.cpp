@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <random>
 #include <string>
 #include <vector>
@@ -19,8 +20,8 @@ using plan::Type;
 using Row = std::vector<Value>;
 
 constexpr std::array<int64_t, 9> kNumbers = {-32768, -257, -256, -1, 0, 1, 255, 256, 32767};
-constexpr std::array<std::string_view, 9> kStrings = {"",   "a",    "a1",    "a~",      "ab",
-                                                      "b",  "\x01", "a\xFF", "\xFF\xFF"};
+constexpr std::array<std::string_view, 9> kStrings = {"",  "a",    "a1",    "a~",      "ab",
+                                                      "b", "\x01", "a\xFF", "\xFF\xFF"};
 constexpr std::array kComparisons = {plan::EQUAL, plan::LESS, plan::LESS_OR_EQUAL, plan::GREATER,
                                      plan::GREATER_OR_EQUAL};
 
@@ -65,35 +66,76 @@ class KeySpace {
 
   // Expects every row that the condition accepts to be in the ranges. Returns the rows left out.
   [[nodiscard]] size_t Check(const plan::Expression& condition) const {
-    plan::Plan plan;
-    *plan.mutable_mapping() = mapping_;
-    *plan.add_conditions() = condition;
-    const RangeSet ranges = KeyRangesFor(layout_, plan);
+    const RangeSet ranges = KeyRangesFor(layout_, PlanOf(condition));
     EXPECT_EQ(ranges, Union(ranges));
     size_t skipped = 0;
     for (const Row& row : rows_) {
       const std::string key = KeyOf(row);
-      if (std::ranges::any_of(ranges, [&](const KeyRange& range) { return range.Contains(key); })) {
-        continue;
-      }
+      if (Contains(ranges, key)) continue;
       ++skipped;
       EXPECT_FALSE(Accepts(condition.call(), row)) << Printable(key);
     }
     return skipped;
   }
 
+  // Likewise, for the piece ranges.
+  [[nodiscard]] size_t CheckPieces(const plan::Expression& condition) const {
+    const std::vector<RangeSet> pieces = PieceRanges(condition);
+    size_t skipped = 0;
+    for (const Row& row : rows_) {
+      for (size_t i = 0; i < pieces.size(); ++i) {
+        if (pieces[i].empty() || Contains(pieces[i], BytesOf(row, i))) continue;
+        ++skipped;
+        EXPECT_FALSE(Accepts(condition.call(), row)) << Printable(KeyOf(row));
+        break;
+      }
+    }
+    return skipped;
+  }
+
+  [[nodiscard]] std::vector<RangeSet> PieceRanges(const plan::Expression& condition) const {
+    plan::Plan plan = PlanOf(condition);
+    AddPieceRanges(layout_, plan);
+    std::vector<RangeSet> pieces;
+    for (const plan::PieceRanges& piece : plan.piece_ranges()) {
+      RangeSet& ranges = pieces.emplace_back();
+      for (const plan::KeyRange& range : piece.ranges()) {
+        EXPECT_TRUE(range.low().inclusive() && !range.high().inclusive());
+        ranges.push_back({range.low().row(), range.high().row()});
+      }
+      EXPECT_EQ(ranges, Union(ranges));
+    }
+    EXPECT_TRUE(pieces.empty() || pieces.size() == layout_.size());
+    return pieces;
+  }
+
   [[nodiscard]] size_t size() const { return rows_.size(); }
 
  private:
+  [[nodiscard]] plan::Plan PlanOf(const plan::Expression& condition) const {
+    plan::Plan plan;
+    *plan.mutable_mapping() = mapping_;
+    *plan.add_conditions() = condition;
+    return plan;
+  }
+
+  static bool Contains(const RangeSet& ranges, std::string_view bytes) {
+    return std::ranges::any_of(ranges,
+                               [&](const KeyRange& range) { return range.Contains(bytes); });
+  }
+
+  [[nodiscard]] std::string BytesOf(const Row& row, size_t piece) const {
+    const KeyPiece& place = layout_[piece];
+    return place.IsLiteral() ? place.literal : EncodeBinary(place.type.kind, row[piece]);
+  }
+
   [[nodiscard]] Value Sample(size_t piece, size_t index) const {
     return layout_[piece].type.kind == Type::INT2 ? Value(kNumbers.at(index)) : kStrings.at(index);
   }
 
   [[nodiscard]] std::string KeyOf(const Row& row) const {
     std::string key;
-    for (size_t i = 0; i < layout_.size(); ++i) {
-      key += layout_[i].IsLiteral() ? layout_[i].literal : EncodeBinary(layout_[i].type.kind, row[i]);
-    }
+    for (size_t i = 0; i < layout_.size(); ++i) key += BytesOf(row, i);
     return key;
   }
 
@@ -146,6 +188,62 @@ TEST(KeyRanges, HoldEveryRowThatPassesAndSkipManyOthers) {
     }
     EXPECT_GT(skipped, kConditions * space.size() / 4);
   }
+}
+
+TEST(PieceRanges, HoldEveryRowThatPassesAndSkipManyOthers) {
+  std::mt19937 random(8);
+  for (const RowKeyLayout& layout : std::vector<RowKeyLayout>{
+           {kNumber, kNumber, kNumber},
+           {{"x"}, kNumber, {"#"}, kString, {"::"}, kString},
+       }) {
+    const KeySpace space(layout);
+    constexpr int kConditions = 300;
+    size_t skipped = 0;
+    for (int i = 0; i < kConditions && !HasFailure(); ++i) {
+      plan::Expression condition;
+      space.RandomCondition(random, 3, condition);
+      skipped += space.CheckPieces(condition);
+    }
+    EXPECT_GT(skipped, kConditions * space.size() / 4);
+  }
+}
+
+plan::Expression Comparison(size_t piece, plan::Function function,
+                            const std::vector<int64_t>& numbers) {
+  plan::Expression condition;
+  plan::Call& call = *condition.mutable_call();
+  call.set_function(function);
+  call.add_arguments()->set_column(piece);
+  plan::Expression& constant = *call.add_arguments();
+  constant.mutable_type()->set_kind(Type::INT2);
+  for (const int64_t number : numbers) {
+    AppendValue(*constant.mutable_constant(), Type::INT2, Value(number));
+  }
+  return condition;
+}
+
+TEST(PieceRanges, GiveEachSignARangeOfItsOwn) {
+  using namespace std::string_literals;
+  const KeySpace space({kNumber, kNumber});
+  EXPECT_EQ(space.PieceRanges(Comparison(1, plan::GREATER, {-3})),
+            (std::vector<RangeSet>{{}, {{"\0\0"s, "\x7F\xFF\0"s}, {"\xFF\xFE", "\xFF\xFF\0"s}}}));
+}
+
+TEST(PieceRanges, AreLeftOutWhereTheKeyRangesSayAsMuch) {
+  const KeySpace space({kNumber, kNumber, kNumber});
+  plan::Expression both;
+  both.mutable_call()->set_function(plan::AND);
+  *both.mutable_call()->add_arguments() = Comparison(0, plan::IN, {1, 2});
+  *both.mutable_call()->add_arguments() = Comparison(1, plan::LESS, {5});
+  EXPECT_TRUE(space.PieceRanges(both).empty());
+}
+
+TEST(PieceRanges, CoverALongListWithOneRange) {
+  std::vector<int64_t> numbers(0x7000);
+  std::iota(numbers.begin(), numbers.end(), 0x0101);
+  const KeySpace space({kNumber, kNumber});
+  EXPECT_EQ(space.PieceRanges(Comparison(1, plan::IN, numbers)),
+            (std::vector<RangeSet>{{}, {{"\x01\x01", std::string("\x71\0\0", 3)}}}));
 }
 
 TEST(RowKey, SplitsOnlyKeysThatFitTheLayout) {

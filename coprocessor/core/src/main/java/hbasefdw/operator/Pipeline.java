@@ -16,6 +16,8 @@ import java.util.List;
 
 /** A compiled plan: decodes and filters batches, and feeds one page's operator. */
 public final class Pipeline {
+  public static final int NO_ROW = -1;
+
   /** About the least that a row adds to a page, if it adds anything. */
   private static final int SMALL_ROW_BYTES = 16;
 
@@ -26,6 +28,7 @@ public final class Pipeline {
   private final Kernel evaluation;
   private final Selection passed;
   private long rowsCovered;
+  private int lastPassed;
 
   public Pipeline(Plan plan, PageBudget budget, int maxBatchRows) {
     this.budget = budget;
@@ -85,13 +88,15 @@ public final class Pipeline {
   /** Delivers runs of passed rows and single handed-back rows in order, to stop at any of them. */
   private int deliver(int size) {
     int from = 0;
+    lastPassed = NO_ROW;
     for (int next = 0; next < size; next++) {
       next = batch.nextHandedBack(next, size);
       int to = passed.countBefore(next);
       if (from < to) {
         int end = operator.consume(passed.rows, from, to);
+        lastPassed = passed.rows[end - 1];
         if (budget.isSpent()) {
-          return passed.rows[end - 1] + 1;
+          return lastPassed + 1;
         }
         from = to;
       }
@@ -103,6 +108,11 @@ public final class Pipeline {
       }
     }
     return size;
+  }
+
+  /** Returns the last row that {@link #process} gave to the operator, or NO_ROW. */
+  public int lastPassed() {
+    return lastPassed;
   }
 
   public boolean isFull() {

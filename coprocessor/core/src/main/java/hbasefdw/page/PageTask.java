@@ -1,6 +1,7 @@
 package hbasefdw.page;
 
 import com.google.protobuf.ByteString;
+import hbasefdw.codec.RowKeyTemplate;
 import hbasefdw.operator.PageBudget;
 import hbasefdw.operator.Pipeline;
 import hbasefdw.plan.Bound;
@@ -38,9 +39,14 @@ public final class PageTask {
   private final boolean allowsFileReader;
   private final int budgetMillis;
   private final Pipeline pipeline;
+  private final ExcludedKeys excluded;
+  private final SettledKeys settled;
+
+  /** Of the last batch's last row that passed, or null. */
+  private byte[] passedKey;
 
   private PageTask(PageRequest request) {
-    ranges = Requests.ranges(request);
+    ranges = Requests.ranges(request.getRangesList());
     reversed = request.getReversed();
     allowsFileReader = request.getAllowFileReader();
     Plan plan = ranges.isEmpty() ? PROBE_PLAN : Requests.parsePlan(request.getPlan());
@@ -51,6 +57,9 @@ public final class PageTask {
     PageBudget budget =
         new PageBudget(capped(asked.getBytes(), MAX_BYTES), capped(asked.getRows(), MAX_ROWS));
     pipeline = new Pipeline(plan, budget, RawBatch.CAPACITY);
+    RowKeyTemplate template = new RowKeyTemplate(plan.getMapping().getRowKeyList());
+    excluded = new ExcludedKeys(template, plan.getPieceRangesList());
+    settled = new SettledKeys(template, plan);
   }
 
   private static int capped(int unsigned, int max) {
@@ -105,10 +114,38 @@ public final class PageTask {
    */
   public int accept(RawBatch batch) {
     int consumed = 0;
+    passedKey = null;
     while (consumed < batch.size() && !isFull()) {
-      consumed += pipeline.process(batch.lendTo(pipeline.batch(), consumed));
+      int first = consumed;
+      consumed += pipeline.process(batch.lendTo(pipeline.batch(), first));
+      if (pipeline.lastPassed() != Pipeline.NO_ROW) {
+        passedKey = batch.key(first + pipeline.lastPassed());
+      }
     }
     return consumed;
+  }
+
+  /** Whether a row of the last batch passed, and was neither handed back nor refused. */
+  public boolean anyRowPassed() {
+    return passedKey != null;
+  }
+
+  /** Whether this plan ever lets a reader seek. */
+  public boolean canHaveGaps() {
+    return excluded.canHaveGaps() || settled.canHaveGaps();
+  }
+
+  /** Returns the keys from this one on that cannot pass, or null. */
+  public Gap excludedGap(byte[] key, boolean backwards) {
+    return excluded.gapFrom(key, backwards);
+  }
+
+  /**
+   * Returns the keys that cannot change the groups, given the last batch, or null. A plan that has
+   * such gaps gives the same answer if a row is consumed twice, or out of order.
+   */
+  public Gap settledGap() {
+    return anyRowPassed() ? settled.gapFrom(passedKey, reversed) : null;
   }
 
   public boolean isFull() {

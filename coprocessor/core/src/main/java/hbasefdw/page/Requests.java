@@ -62,10 +62,10 @@ final class Requests {
     }
   }
 
-  static List<KeyRange> ranges(PageRequest request) {
+  static List<KeyRange> ranges(List<hbasefdw.plan.KeyRange> messages) {
     List<KeyRange> ranges = new ArrayList<>();
     hbasefdw.plan.KeyRange previous = null;
-    for (hbasefdw.plan.KeyRange range : request.getRangesList()) {
+    for (hbasefdw.plan.KeyRange range : messages) {
       Bound low = range.getLow();
       Bound high = range.getHigh();
       require(

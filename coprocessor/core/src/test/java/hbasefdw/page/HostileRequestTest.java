@@ -21,6 +21,7 @@ import hbasefdw.plan.Accumulator;
 import hbasefdw.plan.Expression;
 import hbasefdw.plan.Function;
 import hbasefdw.plan.Page;
+import hbasefdw.plan.PieceRanges;
 import hbasefdw.plan.Plan;
 import hbasefdw.plan.Sample;
 import hbasefdw.plan.TimeZone;
@@ -99,6 +100,7 @@ class HostileRequestTest {
             table("int8")
                 .setAggregate(
                     groupBy().addAccumulators(accumulator(Accumulator.Kind.FLOAT_SUM, number)))),
+        arguments("do not match", table().addPieceRanges(PieceRanges.getDefaultInstance())),
         arguments("too deeply", selecting(negations(250))),
         arguments(
             "parts",

@@ -67,6 +67,10 @@ final class FileSource implements RowSource {
     }
   }
 
+  /** Every fill starts with a seek. */
+  @Override
+  public void leaveRange() {}
+
   @Override
   public int countFromScanner(int rows) {
     return fromScanner.get(0, rows).cardinality();

@@ -21,6 +21,7 @@ public final class PageReader {
   private final RegionRead read;
   private final RowRange regionKeys;
   private final RawBatch batch;
+  private final Seeker seeker;
 
   private UnreadRanges unread;
 
@@ -46,6 +47,7 @@ public final class PageReader {
     // Lookups are cached, as Gets are. A scan is only if it will not push out everything else.
     boolean cacheBlocks = unread.areAllOneRow() || BlockCaching.tableFits(environment, families);
     this.read = new RegionRead(region, lease, families, task.cells(), cacheBlocks);
+    this.seeker = new Seeker(task, read);
   }
 
   public PageProgress read() throws IOException {
@@ -56,6 +58,8 @@ public final class PageReader {
       drain(files);
       if (rowsFromScanner > 0) {
         scannerReason = ScannerReason.IRREGULAR_ROWS;
+      } else if (seeker.farEndRows() > 0) {
+        scannerReason = ScannerReason.REVERSED;
       }
     } catch (ScannerNeededException e) {
       scannerReason = e.reason;
@@ -80,7 +84,7 @@ public final class PageReader {
   private void drain(RowSource source) throws IOException {
     do {
       batch.clear();
-      unread = source.fill(batch, task.rowsWanted(), unread);
+      unread = source.fill(batch, seeker.rowsWanted(), unread);
       int consumed = batch.size() == 0 ? 0 : task.accept(batch);
       int fromScanner = source.countFromScanner(consumed);
       rowsFromScanner += fromScanner;
@@ -89,6 +93,7 @@ public final class PageReader {
         refusedRow = batch.key(consumed);
         return;
       }
+      unread = seeker.seek(batch, source, unread);
       read.lease.tick();
     } while (!unread.isEmpty() && !task.isFull() && !read.lease.isExpired());
   }
@@ -117,7 +122,7 @@ public final class PageReader {
   }
 
   private PageProgress resumeAt(byte[] row, boolean inclusive) {
-    return new PageProgress(
-        row, inclusive, rowsFromFiles, rowsFromScanner, scannerReason, scannerDetail);
+    long scanned = rowsFromScanner + seeker.farEndRows();
+    return new PageProgress(row, inclusive, rowsFromFiles, scanned, scannerReason, scannerDetail);
   }
 }

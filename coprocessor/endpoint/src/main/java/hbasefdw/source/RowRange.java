@@ -68,6 +68,15 @@ final class RowRange {
         startsBefore(other) ? other.start : start, stopsAfter(other) ? other.stop : stop);
   }
 
+  /** Null is the greatest key. */
+  RowRange below(byte[] key) {
+    return intersect(new RowRange(LOWEST_KEY, key));
+  }
+
+  RowRange notBelow(byte[] key) {
+    return intersect(new RowRange(key, null));
+  }
+
   Scan toScan(boolean reversed) {
     if (isOneRow()) {
       // Only in this form does HBase consult Bloom filters.

@@ -61,6 +61,12 @@ final class ScannerSource implements RowSource {
   }
 
   @Override
+  public void leaveRange() throws IOException {
+    results.clear();
+    close();
+  }
+
+  @Override
   public int countFromScanner(int rows) {
     return rows;
   }

@@ -1,5 +1,6 @@
 package hbasefdw.source;
 
+import hbasefdw.page.Gap;
 import hbasefdw.page.KeyRange;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -43,6 +44,10 @@ final class UnreadRanges {
     return startingAt(ranges, reversed, 0);
   }
 
+  static UnreadRanges of(RowRange range, boolean reversed) {
+    return startingAt(Collections.singletonList(range), reversed, 0);
+  }
+
   boolean isEmpty() {
     return first == null;
   }
@@ -71,5 +76,31 @@ final class UnreadRanges {
             ? new RowRange(first.start, RowRange.successor(row))
             : new RowRange(row, first.stop);
     return new UnreadRanges(ranges, reversed, index, rest);
+  }
+
+  /** Whether the next key lies in a gap that began at a key already read. */
+  boolean startsIn(Gap gap) {
+    return !isEmpty() && !firstWithin(gap).isEmpty();
+  }
+
+  RowRange firstWithin(Gap gap) {
+    return reversed ? first.notBelow(gap.boundary()) : first.below(gap.boundary());
+  }
+
+  /** Drops the first range's keys that lie in the gap. */
+  UnreadRanges pastFirstWithin(Gap gap) {
+    if (gap.boundary() == null) {
+      return withoutFirst();
+    }
+    RowRange rest = reversed ? first.below(gap.boundary()) : first.notBelow(gap.boundary());
+    return rest.isEmpty() ? withoutFirst() : new UnreadRanges(ranges, reversed, index, rest);
+  }
+
+  UnreadRanges past(Gap gap) {
+    UnreadRanges rest = this;
+    while (rest.startsIn(gap)) {
+      rest = rest.pastFirstWithin(gap);
+    }
+    return rest;
   }
 }

@@ -109,20 +109,28 @@ public final class Query {
   }
 
   public Page firstPage(HRegion region) throws IOException {
-    return call(region, request(ranges()));
+    return call(region, request(planForRows(), ranges()));
   }
 
-  /** Follows the resume bounds to the end of the ranges or of the region. */
   public Answer askEndpoint(HRegion region) throws IOException {
     Answer answer = new Answer();
-    List<KeyRange> left = ranges();
-    while (!left.isEmpty()) {
-      Page page = call(region, request(left));
-      assertEquals(Page.Status.OK, page.getStatus(), page.getMessage());
+    for (Page page : pages(region, planForRows())) {
       List<String> rows = lines(page);
       assertEquals(rows.size(), page.getRowsFromFiles() + page.getRowsFromScanner());
       answer.rows.addAll(rows);
       answer.pages.add(page);
+    }
+    return answer;
+  }
+
+  /** Follows the resume bounds to the end of the ranges or of the region. */
+  public List<Page> pages(HRegion region, Plan plan) throws IOException {
+    List<Page> pages = new ArrayList<>();
+    List<KeyRange> left = ranges();
+    while (!left.isEmpty()) {
+      Page page = call(region, request(plan, left));
+      assertEquals(Page.Status.OK, page.getStatus(), page.getMessage());
+      pages.add(page);
       if (!page.hasResume() || page.getResume().equals(farBoundary(region.getRegionInfo()))) {
         break;
       }
@@ -130,7 +138,7 @@ public final class Query {
       assertNotEquals(left, rest, "the page covered nothing");
       left = rest;
     }
-    return answer;
+    return pages;
   }
 
   /** Scans the whole region forward, so that no bound is HBase's or the product's to interpret. */
@@ -159,9 +167,11 @@ public final class Query {
     return ranges.isEmpty() ? Collections.singletonList(KeyRange.getDefaultInstance()) : ranges;
   }
 
-  private byte[] request(List<KeyRange> keys) {
-    Plan plan =
-        Plan.newBuilder().setMapping(mapping).setSendRows(SendRows.getDefaultInstance()).build();
+  private Plan planForRows() {
+    return Plan.newBuilder().setMapping(mapping).setSendRows(SendRows.getDefaultInstance()).build();
+  }
+
+  private byte[] request(Plan plan, List<KeyRange> keys) {
     return PageRequest.newBuilder()
         .setProtocolVersion(ProtocolVersion.PROTOCOL_VERSION_CURRENT_VALUE)
         .setPlan(plan.toByteString())
@@ -224,7 +234,7 @@ public final class Query {
     return lines;
   }
 
-  private static List<String> show(Strings strings) {
+  public static List<String> show(Strings strings) {
     List<String> shown = new ArrayList<>();
     int at = 0;
     for (int length : strings.getLengthsList()) {
@@ -235,7 +245,7 @@ public final class Query {
     return shown;
   }
 
-  private static String show(byte[] bytes) {
+  public static String show(byte[] bytes) {
     return bytes == null ? "-" : "<" + Bytes.toStringBinary(bytes) + ">";
   }
 }

@@ -1,0 +1,131 @@
+package hbasefdw.page;
+
+import static hbasefdw.vector.InvalidPlanException.require;
+
+import hbasefdw.codec.RowKeyTemplate;
+import hbasefdw.plan.PieceRanges;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Works out, from a key outside the plan's piece ranges, how far on no key can be inside them. */
+final class ExcludedKeys {
+  /** Each beginning of a delimited value has to be looked up, so a longer one is only passed by. */
+  private static final int MAX_SEARCHED_BYTES = 256;
+
+  private final RowKeyTemplate template;
+
+  /** Empty, or one for each piece; null where any bytes will do. */
+  private final List<AllowedValues> allowed = new ArrayList<>();
+
+  ExcludedKeys(RowKeyTemplate template, List<PieceRanges> pieces) {
+    require(
+        pieces.isEmpty() || pieces.size() == template.size(),
+        "the piece ranges do not match the row key");
+    this.template = template;
+    for (PieceRanges piece : pieces) {
+      List<KeyRange> ranges = Requests.ranges(piece.getRangesList());
+      allowed.add(ranges.isEmpty() ? null : new AllowedValues(ranges));
+    }
+  }
+
+  boolean canHaveGaps() {
+    return !allowed.isEmpty();
+  }
+
+  /** Returns null if the key is inside the ranges, or does not fit the template. */
+  Gap gapFrom(byte[] key, boolean reversed) {
+    int[] starts = canHaveGaps() ? template.split(key) : null;
+    for (int piece = 0; starts != null && piece < allowed.size(); piece++) {
+      if (allowed.get(piece) != null) {
+        Part part = new Part(key, starts, piece);
+        if (!part.values.contains(part.value)) {
+          return new Gap(reversed ? part.boundaryBelow() : part.boundaryAbove(), false);
+        }
+      }
+    }
+    return null;
+  }
+
+  /**
+   * One piece of one key. Keys with the same prefix sort as this piece does, but for one case: "a"
+   * is less than "a1", yet "a|" may be greater than "a1|".
+   */
+  private final class Part {
+    final AllowedValues values;
+    final byte[] value;
+    private final byte[] key;
+    private final byte[] prefix;
+    private final int width;
+
+    /** Empty if it has none. */
+    private final byte[] delimiter;
+
+    Part(byte[] key, int[] starts, int piece) {
+      this.key = key;
+      values = allowed.get(piece);
+      prefix = Arrays.copyOf(key, starts[piece]);
+      value = Arrays.copyOfRange(key, starts[piece], starts[piece + 1]);
+      width = template.width(piece);
+      int end = starts[piece + (template.isDelimited(piece) ? 2 : 1)];
+      delimiter = Arrays.copyOfRange(key, starts[piece + 1], end);
+    }
+
+    byte[] boundaryAbove() {
+      byte[] start = values.startAbove(value);
+      byte[] boundary = start == null ? Keys.afterAllWith(prefix) : keyAt(start);
+      if (delimiter.length == 0) {
+        return boundary;
+      }
+      byte[] afterValue = Keys.afterAllWith(firstKeyWith(value));
+      if (value.length > MAX_SEARCHED_BYTES) {
+        return afterValue;
+      }
+      for (byte[] first : firstKeysOfAllowedBeginnings(value)) {
+        if (Keys.isLess(key, first)) {
+          boundary = Keys.least(boundary, first);
+        }
+      }
+      return Keys.greatest(boundary, afterValue);
+    }
+
+    byte[] boundaryBelow() {
+      byte[] stop = values.stopBelow(value);
+      byte[] boundary = keyAt(stop);
+      if (delimiter.length == 0) {
+        return boundary;
+      }
+      if (stop.length > MAX_SEARCHED_BYTES || Keys.startsWith(values.startAbove(value), value)) {
+        return firstKeyWith(value);
+      }
+      for (byte[] first : firstKeysOfAllowedBeginnings(stop)) {
+        if (Keys.isLess(first, key)) {
+          boundary = Keys.greatest(boundary, Keys.afterAllWith(first));
+        }
+      }
+      return boundary;
+    }
+
+    /** A bound longer than the piece lies just after all keys that have its first bytes. */
+    private byte[] keyAt(byte[] bound) {
+      return width == RowKeyTemplate.VARIABLE || bound.length <= width
+          ? Keys.join(prefix, bound)
+          : Keys.afterAllWith(Keys.join(prefix, Arrays.copyOf(bound, width)));
+    }
+
+    private byte[] firstKeyWith(byte[] delimited) {
+      return Keys.join(Keys.join(prefix, delimited), delimiter);
+    }
+
+    private List<byte[]> firstKeysOfAllowedBeginnings(byte[] whole) {
+      List<byte[]> keys = new ArrayList<>();
+      for (int length = 0; length < whole.length; length++) {
+        byte[] beginning = Arrays.copyOf(whole, length);
+        if (values.contains(beginning)) {
+          keys.add(firstKeyWith(beginning));
+        }
+      }
+      return keys;
+    }
+  }
+}
