@@ -90,11 +90,7 @@ class Session:
 
     def load(self, table: Table, only_for: str | None = None) -> None:
         for statement in load_script(table, self.name, only_for):
-            # HBase's master flushes one table at a time, and rejects the others.
-            while isinstance(answer := self.run([statement]), Failed):
-                if "hbase_flush" not in statement or "rejected from" not in answer.message:
-                    raise StatementError(answer, statement)
-                time.sleep(0.1)
+            self.rows([statement])
 
     def close(self) -> None:
         with self._connection:

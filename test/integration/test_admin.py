@@ -3,6 +3,7 @@
 import shutil
 import zipfile
 from pathlib import Path
+from multiprocessing.pool import ThreadPool
 
 import psycopg
 import pytest
@@ -152,6 +153,20 @@ def test_flush_returns_once_the_files_are_there(db, hbase, hbase_table, cluster)
     assert not list(directory.glob("*/d/[0-9a-f]*"))
     db.execute("SELECT hbase_flush('hbase', %s)", [hbase_table])
     assert len(list(directory.glob("*/d/[0-9a-f]*"))) == 2
+
+
+def test_sessions_can_flush_at_once(connect, hbase, hbase_table, cluster):
+    tables = [f"{hbase_table}_{number}" for number in range(3)]
+    for table in tables:
+        hbase.create_table(table)
+        hbase.put(table, [("a", "d", "q", "v")])
+
+    def flush(table):
+        connect().execute("SELECT hbase_flush('hbase', %s)", [table])
+        return len(list(cluster.directory.glob(f"data/hbase/*/data/default/{table}/*/d/[0-9a-f]*")))
+
+    with ThreadPool(6) as pool:
+        assert pool.map(flush, tables * 2) == [1] * 6
 
 
 def test_attach_upgrade_and_detach_keep_the_rest_of_the_descriptor(

@@ -208,8 +208,16 @@ void RpcMaster::Flush(const std::string& table) {
   wire::ExecProcedureRequest request;
   request.mutable_procedure()->set_signature("flush-table-proc");
   request.mutable_procedure()->set_instance(table);
-  // The master answers only when the procedure has ended.
-  Ask<wire::Empty>("ExecProcedure", request, table);
+  WithRetries(transport_, Stage::kStarting, [&] {
+    try {
+      // The master answers only when the procedure has ended.
+      AskOnce<wire::Empty>("ExecProcedure", request, table);
+    } catch (const CallError& failure) {
+      // It runs one flush at a time, and refuses others with no exception class of their own.
+      if (failure.state() != sqlstate::kFdwError) throw;
+      throw CallError(Remedy::kBackOff, failure);
+    }
+  });
 }
 
 void RpcMaster::MoveRegion(const Region& region, const LiveServer& destination) {
