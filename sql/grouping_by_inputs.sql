@@ -3,6 +3,7 @@ CREATE FUNCTION public.tier(numeric) RETURNS text IMMUTABLE LANGUAGE plpgsql
 AS $$BEGIN RETURN CASE WHEN $1 < 0 THEN 'refund' WHEN $1 < 50 THEN 'low' ELSE 'high' END; END$$;
 CREATE FUNCTION public.counted(int) RETURNS int VOLATILE LANGUAGE plpgsql AS 'BEGIN RETURN $1; END';
 CREATE AGGREGATE public.sum_from_ten(int8) (SFUNC = int8pl, STYPE = int8, INITCOND = '10', COMBINEFUNC = int8pl);
+CREATE AGGREGATE public.median(text) (SFUNC = array_append, STYPE = text[]);
 EXPLAIN (COSTS OFF) SELECT to_char(day, 'Dy'), sum(price) FROM sales WHERE status ~ 'a' GROUP BY 1;
 \pset format unaligned
 \pset tuples_only on
@@ -36,6 +37,15 @@ SELECT compare($$
   SELECT CASE WHEN to_hex(small::int) <> '0' THEN medium / small END, count(*) FROM sales GROUP BY 1
 $$);
 
+-- A subquery's test stays local, and a subquery that no row reaches is not run.
+SELECT compare($$
+  SELECT count(*) FILTER (WHERE small IN (SELECT generate_series(1, 2))) FROM sales
+  SELECT small + 1 < ANY (SELECT generate_series(1, 2)), count(*) FROM sales GROUP BY 1
+  SELECT sum(CASE WHEN small > 99 THEN (SELECT 1 / count(*) FROM pg_am WHERE false) ELSE 1 END) FROM sales
+  SELECT count(*) FROM sales WHERE id > -999 OR small = (SELECT generate_series(1, 2))
+  SELECT id FROM sales ORDER BY coalesce(id, (SELECT generate_series(1, 2))) LIMIT 1
+$$);
+
 -- DISTINCT aggregates, subtotals and percentiles.
 SELECT compare($$
   SELECT count(DISTINCT status) FROM sales
@@ -56,6 +66,7 @@ SELECT median(id * interval '1 hour') FROM heap.sales WHERE id IN (1, 2, 4, 10);
 SELECT compare($$
   SELECT counted(small), count(*) FROM sales GROUP BY 1
   SELECT sum_from_ten(large) FROM sales
+  SELECT cardinality(median(status)) FROM sales
   SELECT cardinality(array_agg(small)), count(*) FROM sales
   SELECT count(DISTINCT s) FROM sales s
 $$);

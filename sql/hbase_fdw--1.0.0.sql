@@ -17,6 +17,7 @@ AS 'MODULE_PATHNAME' LANGUAGE C;
 
 CREATE AGGREGATE hbase_fdw_merge(VARIADIC "any")
 (SFUNC = hbase_fdw_merge_step, STYPE = internal, SSPACE = 128, FINALFUNC = hbase_fdw_merge_result);
+GRANT EXECUTE ON FUNCTION hbase_fdw_merge(VARIADIC "any") TO PUBLIC;
 
 -- median(x) is percentile_cont(0.5) WITHIN GROUP (ORDER BY x), and also works over a window.
 CREATE FUNCTION hbase_fdw_median(inputs double precision[]) RETURNS double precision

@@ -52,6 +52,11 @@ ALTER FOREIGN TABLE notes OPTIONS (ADD fetch_size '1');
 INSERT INTO notes SELECT owner || 'z', id FROM notes;
 SELECT count(*) FROM notes;
 
+CREATE FUNCTION notes_of(text) RETURNS bigint STABLE LANGUAGE plpgsql
+AS 'BEGIN RETURN (SELECT count(*) FROM notes WHERE owner = $1); END';
+INSERT INTO notes (owner, id, score) SELECT 'dot', id, notes_of('dot') + 0 * id FROM generate_series(1, 5) id;
+SELECT count(*), max(score) FROM notes WHERE owner = 'dot';
+
 -- AFTER triggers see the writes.
 CREATE FUNCTION count_notes() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN RAISE NOTICE '% notes', (SELECT count(*) FROM notes); RETURN NULL; END $$;

@@ -55,6 +55,17 @@ SELECT compare($$
   SELECT n, ARRAY(SELECT value FROM large WHERE entry = 0 AND account IN (SELECT id FROM wanted WHERE id % 50 = n) ORDER BY 1) FROM generate_series(0, 3) n
 $$);
 
+CREATE TABLE public.found (value int);
+SELECT scan->>'Key Ranges' FROM scans('INSERT INTO found SELECT value FROM large WHERE account IN (SELECT id FROM wanted)', 'COSTS') scan;
+
+-- The right to run an aggregate is needed below a join too.
+BEGIN;
+CREATE ROLE regress_joiner IN ROLE pg_read_all_data;
+REVOKE EXECUTE ON FUNCTION sum(numeric) FROM PUBLIC;
+SET ROLE regress_joiner;
+SELECT sum(price) FROM sales JOIN sizes USING (small);
+ROLLBACK;
+
 -- More keys than one batch holds, from a subquery, a parameter and a literal list.
 CREATE FUNCTION public.many() RETURNS SETOF int ROWS 10 STABLE LANGUAGE plpgsql
 AS 'BEGIN RETURN QUERY SELECT generate_series(-20000, 20000, 2) UNION ALL VALUES (4), (6); END';

@@ -37,6 +37,9 @@ SELECT compare($$
   SELECT small, count(*) FROM tiered GROUP BY 1
   SELECT count(*) FROM tiered WHERE 10 / small > 2
 $$);
+-- Nor do the counts of rows tell whether a hidden row meets that condition.
+SELECT count(DISTINCT scan->>'Rows Sent')
+FROM unnest('{0,99}'::int[]) guess, scans(format('SELECT id FROM tiered WHERE small * 1 = %s', guess), 'ANALYZE') scan;
 RESET ROLE;
 DROP OWNED BY regress_tenant;
 DROP ROLE regress_tenant;

@@ -47,6 +47,10 @@ void StopForeignScan(ForeignScanState* node) noexcept {
   if (ScanOf(node) != nullptr) EnterCpp([&] { ScanOf(node)->Stop(); });
 }
 
+bool RecheckForeignScan(ForeignScanState* node, TupleTableSlot* /*scan_slot*/) noexcept {
+  return EnterCpp([&] { return ScanOf(node)->Recheck(); });
+}
+
 void ExplainForeignScan(ForeignScanState* node, ExplainState* output) noexcept {
   EnterCpp([&] { ExplainScan(node, ScanOf(node), output); });
 }
@@ -89,6 +93,7 @@ FdwRoutine* NewRoutine() noexcept {
   routine->BeginForeignScan = BeginForeignScan;
   routine->IterateForeignScan = IterateForeignScan;
   routine->ReScanForeignScan = StopForeignScan;
+  routine->RecheckForeignScan = RecheckForeignScan;
   routine->EndForeignScan = StopForeignScan;
   routine->ExplainForeignScan = ExplainForeignScan;
 

@@ -1,24 +1,21 @@
 #include "executor/constants.h"
 
 #include "pg/guard.h"
+#include "planner/row_independence.h"
 
 extern "C" {
 #include <access/xact.h>
 #include <executor/executor.h>
-#include <executor/nodeSubplan.h>
 }
 
 namespace hbase_fdw {
 namespace {
 
-void CollectParameters(const Node* node, Bitmapset** parameters) noexcept {
-  if (IsA(node, Param) && As<Param>(node)->paramkind == PARAM_EXEC) {
-    *parameters = bms_add_member(*parameters, As<Param>(node)->paramid);
+bool AwaitsSubquery(const Bitmapset* parameters, const ExprContext* context) {
+  for (int id = -1; (id = bms_next_member(parameters, id)) >= 0;) {
+    if (context->ecxt_param_exec_vals[id].execPlan != nullptr) return true;
   }
-  AnyChild(node, [&](const Node* child) {
-    CollectParameters(child, parameters);
-    return false;
-  });
+  return false;
 }
 
 }  // namespace
@@ -35,7 +32,7 @@ Constants::Constant& Constants::Prepare(Expr* expression) {
   if (constant.state != nullptr) return constant;
   CallPostgres([&]() noexcept {
     MemoryContext caller = MemoryContextSwitchTo(context_->ecxt_per_query_memory);
-    CollectParameters(As<Node>(expression), &constant.parameters);
+    constant.parameters = ExecutorParametersOf(expression);
     constant.state = PrepareExpression(expression, context_->ecxt_estate);
     MemoryContextSwitchTo(caller);
   });
@@ -43,8 +40,6 @@ Constants::Constant& Constants::Prepare(Expr* expression) {
 }
 
 std::optional<NullableDatum> Constants::Run(const Constant& constant) noexcept {
-  // A subquery holds resources until the statement ends, so it cannot start in a subtransaction.
-  ExecSetParamPlanMulti(constant.parameters, context_);
   MemoryContext caller = MemoryContextSwitchTo(
       constant.parameters ? context_->ecxt_per_tuple_memory : context_->ecxt_per_query_memory);
   NullableDatum value{};
@@ -52,7 +47,9 @@ std::optional<NullableDatum> Constants::Run(const Constant& constant) noexcept {
     value.value = ExecEvalExpr(constant.state, context_, &value.isnull);
   };
   bool succeeded = true;
-  if (IsA(constant.state->expr, Param) || IsInParallelMode()) {
+  // A subquery holds resources until the statement ends, so it cannot start in a subtransaction.
+  if (IsA(constant.state->expr, Param) || IsInParallelMode() ||
+      AwaitsSubquery(constant.parameters, context_)) {
     evaluate();
   } else {
     succeeded = Succeeds(evaluate);

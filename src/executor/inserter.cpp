@@ -34,6 +34,12 @@ bool HasAfterTriggers(const ResultRelInfo* table) {
 
 bool IsCopy(const EState* estate) { return estate->es_plannedstmt == nullptr; }
 
+// A plan's invalItems list the user's functions that it calls, and any of them may run a query.
+bool MayRead(const EState* estate, const std::string& hbase_name) {
+  return !IsCopy(estate) &&
+         (ReadMark::ExistsFor(hbase_name) || estate->es_plannedstmt->invalItems != NIL);
+}
+
 // A partition that rows are routed into has no range table entry of its own.
 Index RangeIndexOf(const ResultRelInfo* target) {
   return target->ri_RangeTableIndex != 0 ? target->ri_RangeTableIndex
@@ -65,7 +71,7 @@ Inserter::Inserter(const ModifyTableState* statement, const ResultRelInfo* targe
 Inserter::~Inserter() { std::erase(LiveInserters(), this); }
 
 void Inserter::Insert(TupleTableSlot* slot) {
-  if (spool_ == nullptr && (IsCopy(estate_) || !ReadMark::ExistsFor(table_.hbase_name))) {
+  if (spool_ == nullptr && !MayRead(estate_, table_.hbase_name)) {
     Add(slot);
     return;
   }

@@ -1,6 +1,6 @@
 // Writes the rows of an INSERT or a COPY FROM, in batches.
 //
-// Each page of a scan is a new snapshot. So while this backend is reading the same HBase table,
+// Each page of a scan is a new snapshot. So if the statement may read the same HBase table,
 // rows wait in a tuplestore until the statement has done reading.
 #pragma once
 

@@ -5,6 +5,10 @@
 
 #include "executor/aggregate_functions.h"
 
+extern "C" {
+#include <utils/acl.h>
+}
+
 namespace hbase_fdw {
 namespace {
 
@@ -20,6 +24,8 @@ AggregateFunctions& FunctionsFor(FunctionCallInfo call) noexcept {
               errmsg("hbase_fdw_merge cannot be called from SQL"));
     }
     const Oid aggregate = As<Const>(Nth<TargetEntry>(merge->args, 0)->expr)->constvalue;
+    const AclResult right = pg_proc_aclcheck(aggregate, GetUserId(), ACL_EXECUTE);
+    if (right != ACLCHECK_OK) aclcheck_error(right, OBJECT_AGGREGATE, get_func_name(aggregate));
     MemoryContext caller = MemoryContextSwitchTo(call->flinfo->fn_mcxt);
     call->flinfo->fn_extra =
         Allocate(AggregateFunctions(aggregate, merge->inputcollid, As<AggState>(call->context)));

@@ -107,6 +107,11 @@ bool RowFilter::PassesRow(bool is_handed_back) {
   });
 }
 
+bool RowFilter::PassesAgain() {
+  Restart();
+  return std::ranges::all_of(conditions_, [&](Condition& condition) { return Passes(condition); });
+}
+
 bool RowFilter::PassesGroup() {
   return std::ranges::all_of(
       conditions_, [&](Condition& condition) { return condition.is_remote || Passes(condition); });

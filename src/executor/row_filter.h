@@ -23,6 +23,8 @@ class RowFilter {
   bool PassesRow(bool is_handed_back);
   // For a group, whose keys are in the tuple already.
   bool PassesGroup();
+  // For a whole row that PostgreSQL kept, and checks again after a concurrent update.
+  bool PassesAgain();
 
  private:
   struct Condition {

@@ -51,6 +51,13 @@ void Scan::Stop() {
   copies_left_ = 0;
 }
 
+bool Scan::Recheck() {
+  if (single_row_group_ == nullptr) return filter_.PassesAgain();
+  // PostgreSQL kept no row for a scan of states. It is asking for the next one.
+  Next();
+  return !TupIsNull(node_->ss.ss_ScanTupleSlot);
+}
+
 bool Scan::NextPage() {
   rows_ = {};
   groups_ = {};

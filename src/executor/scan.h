@@ -18,6 +18,8 @@ class Scan {
   void Next();
   // Drops the calls in flight. The next row is then the first of a new scan.
   void Stop();
+  // Whether the row in the scan slot still passes, now that a row joined to it has changed.
+  bool Recheck();
 
   [[nodiscard]] const ScanStatistics& statistics() const { return reader_.statistics(); }
 

@@ -9,13 +9,6 @@ extern "C" {
 }
 
 namespace hbase_fdw {
-namespace {
-
-Oid SchemaOfWrapper(Oid server_id) noexcept {
-  return get_func_namespace(GetForeignDataWrapper(GetForeignServer(server_id)->fdwid)->fdwhandler);
-}
-
-}  // namespace
 
 AggregateDefinition LookUpAggregate(Oid aggregate_id) noexcept {
   HeapTuple tuple = SearchSysCache1(AGGFNOID, ObjectIdGetDatum(aggregate_id));
@@ -40,17 +33,19 @@ AggregateDefinition LookUpAggregate(Oid aggregate_id) noexcept {
 
 Oid MergeAggregateOf(Oid server_id) noexcept {
   const Oid any = ANYOID;
+  const Oid schema =
+      get_func_namespace(GetForeignDataWrapper(GetForeignServer(server_id)->fdwid)->fdwhandler);
   const Oid merge =
       GetSysCacheOid3(PROCNAMEARGSNSP, Anum_pg_proc_oid, CStringGetDatum("hbase_fdw_merge"),
-                      PointerGetDatum(buildoidvector(&any, 1)), SchemaOfWrapper(server_id));
+                      PointerGetDatum(buildoidvector(&any, 1)), schema);
   if (!OidIsValid(merge))
     elog(ERROR, "the aggregate hbase_fdw_merge is not beside hbase_fdw_handler");
   return merge;
 }
 
-bool IsOwnMedian(Oid server_id, Oid aggregate_id) noexcept {
-  return get_func_namespace(aggregate_id) == SchemaOfWrapper(server_id) &&
-         strcmp(get_func_name(aggregate_id), "median") == 0;
+bool IsOwnMedian(Oid aggregate_id) noexcept {
+  const Oid finalizer = LookUpAggregate(aggregate_id).finalizer;
+  return OidIsValid(finalizer) && strcmp(get_func_name(finalizer), "hbase_fdw_median") == 0;
 }
 
 }  // namespace hbase_fdw

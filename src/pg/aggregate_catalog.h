@@ -18,8 +18,8 @@ struct AggregateDefinition {
 
 AggregateDefinition LookUpAggregate(Oid aggregate_id) noexcept;
 
-// The extension's own aggregates, which are in the schema of the server's wrapper.
+// The extension's own aggregates.
 Oid MergeAggregateOf(Oid server_id) noexcept;
-bool IsOwnMedian(Oid server_id, Oid aggregate_id) noexcept;
+bool IsOwnMedian(Oid aggregate_id) noexcept;
 
 }  // namespace hbase_fdw

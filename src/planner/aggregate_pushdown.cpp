@@ -39,6 +39,8 @@ class PartialTarget {
       refusal = "Regions do not group rows for a lateral join.";
     } else if (!Build(grouping)) {
       refusal = translator_.refusal();
+    } else if (table.NeedsSubquery(list_make2(spec.group_keys, spec.aggregates))) {
+      refusal = "Regions do not use a subquery's value in a group key or an aggregate.";
     }
   }
 

@@ -1,7 +1,10 @@
 #include "planner/conditions.h"
 
 #include <algorithm>
+#include <limits>
 #include <tuple>
+
+#include "planner/row_independence.h"
 
 extern "C" {
 #include <optimizer/cost.h>
@@ -49,6 +52,17 @@ Node* WithParameters(PlannerInfo* root, Node* node, Index own, Conditions::Stage
   return As<Node>(stand_in);
 }
 
+// An index scan, too, runs a subquery before its first row if a condition compares with its value.
+bool UsesSubqueryOnlyAsOperand(const TableInfo& table, const Node* clause) noexcept {
+  if (!table.NeedsSubquery(clause) || IsRowIndependent(clause)) return true;
+  if (!IsA(clause, OpExpr) && !IsA(clause, ScalarArrayOpExpr)) return false;
+  const List* operands =
+      IsA(clause, OpExpr) ? As<OpExpr>(clause)->args : As<ScalarArrayOpExpr>(clause)->args;
+  return !AnyChild(operands, [&](const Node* operand) {
+    return table.NeedsSubquery(operand) && !IsRowIndependent(operand);
+  });
+}
+
 List* Members(const List* list, const Bitmapset* positions) noexcept {
   List* members = NIL;
   for (int i = -1; (i = bms_next_member(positions, i)) >= 0;) {
@@ -65,17 +79,28 @@ Conditions::Conditions(PlannerInfo* root, const TableInfo& table, const List* jo
       relation_(table.relation),
       all_(InExecutionOrder(root, list_concat_copy(relation_->baserestrictinfo, join_conditions))) {
   Translator translator = table.NewTranslator();
+  Index least_local_level = std::numeric_limits<Index>::max();
   for (RestrictInfo* condition : Items<RestrictInfo>(all_)) {
     const bool is_join = list_member_ptr(join_conditions, condition);
     Node* clause = As<Node>(condition->clause);
     if (is_join) clause = WithParameters(root, clause, relation_->relid, stage);
-    if (RemoteExpression* remote = translator.Translate(clause)) {
+    RemoteExpression* remote = translator.Translate(clause);
+    if (!UsesSubqueryOnlyAsOperand(table, clause)) {
+      remote = translator.Refuse(
+          "Regions use a subquery's value only as one side of a whole condition.");
+    } else if (!condition->leakproof && condition->security_level > least_local_level) {
+      // The counts of rows would tell what it says of rows that the policy hides.
+      remote = translator.Refuse(
+          "A condition that is not leakproof must follow a policy that runs locally.");
+    }
+    if (remote != nullptr) {
       shippable_ = lappend(shippable_, condition);
       clauses_ = lappend(clauses_, clause);
       translated_ = lappend(translated_, remote);
       continue;
     }
     local_ = lappend(local_, condition);
+    least_local_level = std::min(least_local_level, condition->security_level);
     if (!is_join)
       refusals_ = list_append_unique(refusals_, makeString(pstrdup(translator.refusal())));
   }

@@ -65,10 +65,9 @@ bool AggregatesAnotherTable(PlannerInfo* root, const RelOptInfo* relation,
 }
 
 // Others, such as string_agg, keep every value, or are a user's and may depend on the rows' order.
-bool GainsFromGroups(const TableInfo& table, const Aggref* aggregate) noexcept {
+bool GainsFromGroups(const Aggref* aggregate) noexcept {
   if (aggregate->aggdistinct != NIL) return true;
-  if (aggregate->aggfnoid >= FirstGenbkiObjectId)
-    return IsOwnMedian(table.relation->serverid, aggregate->aggfnoid);
+  if (aggregate->aggfnoid >= FirstGenbkiObjectId) return IsOwnMedian(aggregate->aggfnoid);
   return AGGKIND_IS_ORDERED_SET(aggregate->aggkind) ||
          OidIsValid(LookUpAggregate(aggregate->aggfnoid).combiner);
 }
@@ -90,7 +89,7 @@ const char* Refusal(PlannerInfo* root, const TableInfo& table, const Conditions&
   if (AggregatesAnotherTable(root, table.relation, aggregates)) return one_table;
   for (const Aggref* aggregate : Items<Aggref>(aggregates)) {
     if (aggregate->aggfnoid == MergeAggregateOf(table.relation->serverid)) return one_table;
-    if (!GainsFromGroups(table, aggregate)) {
+    if (!GainsFromGroups(aggregate)) {
       return psprintf("Regions do not run the aggregate %s.",
                       format_procedure(aggregate->aggfnoid));
     }
@@ -101,10 +100,7 @@ const char* Refusal(PlannerInfo* root, const TableInfo& table, const Conditions&
 }  // namespace
 
 void GroupEarly(PlannerInfo* root, TableInfo& table, const Conditions& conditions) noexcept {
-  if (table.relation->reloptkind != RELOPT_BASEREL || root->parse->commandType != CMD_SELECT ||
-      root->rowMarks != NIL) {
-    return;
-  }
+  if (table.relation->reloptkind != RELOPT_BASEREL || MustKeepRows(root)) return;
   const bool ignores_duplicates = IsInsideSemiJoin(root, table.relation);
   // A path that is there already fetches min and max in key order, from the query as it is.
   if (!ignores_duplicates && (!Groups(root->parse) || root->upper_rels[UPPERREL_GROUP_AGG] != NIL ||

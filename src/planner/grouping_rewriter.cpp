@@ -181,11 +181,12 @@ Node* GroupingRewriter::RewriteInput(Node* node) noexcept {
   const bool is_value = !IsA(node, List) && !IsA(node, TargetEntry) && !IsA(node, CaseWhen) &&
                         !IsA(node, RelabelType);
   if (is_value && !HasColumnOutsideKeys(node)) return node;
-  if (IsA(node, Var)) {
-    AddColumnKey(As<Var>(node));
+  // A subquery's test uses the subquery's own outputs, which look like parameters.
+  if (IsA(node, Var) || IsA(node, SubPlan) || IsA(node, AlternativeSubPlan)) {
+    AddColumnKeysOf(node);
     return node;
   }
-  if (!is_value || translator_.Translate(node) == nullptr) {
+  if (!is_value || table_.NeedsSubquery(node) || translator_.Translate(node) == nullptr) {
     return MapChildren(node, [&](Node* child) { return RewriteInput(child); });
   }
   for (int i = 0; i < list_length(spec_.group_keys); ++i) {
@@ -221,7 +222,9 @@ Node* GroupingRewriter::Merging(Aggref* aggregate) noexcept {
 }
 
 Node* GroupingRewriter::RewriteAggregate(Aggref* aggregate) noexcept {
-  if (TranslateAggregate(translator_, aggregate) != nullptr) return Merging(aggregate);
+  if (!table_.NeedsSubquery(aggregate) && TranslateAggregate(translator_, aggregate) != nullptr) {
+    return Merging(aggregate);
+  }
   spec_.repeats_groups |= CountsDuplicates(aggregate);
   Aggref* local = Copy(aggregate);
   local->args = As<List>(local->args ? RewriteInput(As<Node>(local->args)) : nullptr);

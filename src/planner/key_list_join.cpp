@@ -93,7 +93,7 @@ void ConsiderJoin(PlannerInfo* root, RelOptInfo* join, RelOptInfo* outer, RelOpt
   const TableInfo* table = outer->reloptkind == RELOPT_BASEREL ? TableInfo::Of(outer) : nullptr;
   if (table == nullptr || !table->spec.pushdown || list_length(extra->restrictlist) != 1 ||
       !bms_is_empty(join->lateral_relids) || !bms_is_empty(outer->lateral_relids) ||
-      root->parse->commandType != CMD_SELECT || root->rowMarks != NIL) {
+      MustKeepRows(root)) {
     return;
   }
   Path* values = inner->cheapest_total_path;

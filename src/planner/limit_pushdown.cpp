@@ -38,7 +38,8 @@ void PushTopN(const PlannerInfo* root, const TableInfo& table, List* limit,
   for (SortGroupClause* order : Items<SortGroupClause>(root->parse->sortClause)) {
     Node* key = get_sortgroupclause_expr(order, root->processed_tlist);
     const plan::Function comparison = ComparisonOf(order->sortop);
-    if (comparison != plan::LESS && comparison != plan::GREATER) return;
+    if ((comparison != plan::LESS && comparison != plan::GREATER) || table.NeedsSubquery(key))
+      return;
     if (translator.TranslateOrdered(key, exprCollation(key)) == nullptr) {
       spec.top_n_refusal = list_make1(makeString(psprintf("ORDER BY: %s", translator.refusal())));
       return;

@@ -53,7 +53,20 @@ void CollectParts(Node* node, List** parts) noexcept {
 
 bool IsRowIndependent(const void* expression) noexcept {
   Node* node = As<Node>(expression);
-  return !DependsOnRow(node, false) && !expression_returns_set(node) && !contain_volatile_functions(node);
+  return !DependsOnRow(node, false) && !expression_returns_set(node) &&
+         !contain_volatile_functions(node);
+}
+
+Bitmapset* ExecutorParametersOf(const void* expression) noexcept {
+  if (IsA(expression, Param) && As<Param>(expression)->paramkind == PARAM_EXEC) {
+    return bms_make_singleton(As<Param>(expression)->paramid);
+  }
+  Bitmapset* parameters = nullptr;
+  AnyChild(expression, [&](const Node* child) {
+    parameters = bms_join(parameters, ExecutorParametersOf(child));
+    return false;
+  });
+  return parameters;
 }
 
 List* RowIndependentParts(const void* expressions) noexcept {

@@ -11,4 +11,7 @@ bool IsRowIndependent(const void* expression) noexcept;
 // The largest such parts, other than literals. `expressions` may be a List.
 List* RowIndependentParts(const void* expressions) noexcept;
 
+// The numbers of the parameters in it that subqueries and rescans set.
+Bitmapset* ExecutorParametersOf(const void* expression) noexcept;
+
 }  // namespace hbase_fdw

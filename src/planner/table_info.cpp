@@ -10,6 +10,7 @@
 #include "planner/costs.h"
 #include "planner/early_grouping.h"
 #include "planner/key_conditions.h"
+#include "planner/row_independence.h"
 
 extern "C" {
 #include <foreign/fdwapi.h>
@@ -47,7 +48,23 @@ bool MayHideRows(const PlannerInfo* root) {
   return false;
 }
 
+Bitmapset* SubqueryParameters(const PlannerInfo* root) noexcept {
+  Bitmapset* parameters = nullptr;
+  for (; root != nullptr; root = root->parent_root) {
+    for (const SubPlan* subquery : Items<SubPlan>(root->init_plans)) {
+      for (int i = 0; i < list_length(subquery->setParam); ++i) {
+        parameters = bms_add_member(parameters, list_nth_int(subquery->setParam, i));
+      }
+    }
+  }
+  return parameters;
+}
+
 }  // namespace
+
+bool TableInfo::NeedsSubquery(const void* expression) const noexcept {
+  return bms_overlap(ExecutorParametersOf(expression), subquery_parameters);
+}
 
 TableInfo* TableInfo::Of(const RelOptInfo* relation) {
   const bool is_ours =
@@ -62,6 +79,7 @@ void GetForeignRelSize(PlannerInfo* root, RelOptInfo* relation, Oid relation_id)
   table.relation = relation;
   EnterCpp([&] { DescribeRowKey(table); });
   table.spec.pushdown = settings::pushdown != settings::kPushdownOff;
+  table.subquery_parameters = SubqueryParameters(root);
   table.spec.conceals_data = MayHideRows(root);
 
   if (relation->tuples < 0) relation->tuples = kAssumedRows;

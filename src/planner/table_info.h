@@ -26,11 +26,22 @@ struct TableInfo {
   ScanSpec* early_grouping = nullptr;
   List* scan_target_list = NIL;
 
+  // PostgreSQL runs an uncorrelated subquery only when a row first needs its value, and it may
+  // fail. Regions would need the value beforehand.
+  Bitmapset* subquery_parameters = nullptr;
+  [[nodiscard]] bool NeedsSubquery(const void* expression) const noexcept;
+
   [[nodiscard]] Translator NewTranslator() const { return {relation_id, relation->relid}; }
 
   // Null for any other relation.
   static TableInfo* Of(const RelOptInfo* relation);
 };
+
+// UPDATE, DELETE and FOR UPDATE keep each table's row, to check it again after a concurrent update.
+inline bool MustKeepRows(const PlannerInfo* root) {
+  const CmdType command = root->parse->commandType;
+  return root->rowMarks != NIL || (command != CMD_SELECT && command != CMD_INSERT);
+}
 
 void GetForeignRelSize(PlannerInfo* root, RelOptInfo* relation, Oid relation_id) noexcept;
 
