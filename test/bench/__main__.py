@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from multiprocessing.pool import ThreadPool
 
 from bench import orders, report
+from bench.dashboards import report_dashboards
 from bench.measure import Result, WrongAnswerError, measure_export, time_query
 from bench.queries import QUERIES
 from bench.systems import SYSTEMS, System
@@ -17,6 +18,7 @@ from cluster.settings import BUILD, Settings
 
 OUTPUT = BUILD / "bench"
 EXPORT = "export"
+DASHBOARDS = "dashboards"
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -24,7 +26,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--rows", type=orders.row_count, default=2_000_000)
     parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=list(SYSTEMS))
     queries = [*QUERIES, EXPORT]
-    parser.add_argument("--queries", nargs="+", choices=queries, default=queries)
+    parser.add_argument("--queries", nargs="+", choices=[*queries, DASHBOARDS], default=queries)
     parser.add_argument("--keep", action="store_true", help="use and leave a loaded cluster")
     return parser.parse_args()
 
@@ -66,7 +68,7 @@ def measure(systems: dict[str, System], query_names: Iterable[str]) -> Iterator[
 
 def main() -> None:
     arguments = parse_arguments()
-    query_names = [name for name in arguments.queries if name != EXPORT]
+    query_names = [name for name in arguments.queries if name in QUERIES]
     # Enough for the block cache to hold every system's table at once.
     heap_mb = 1024 + arguments.rows // 350
     settings = Settings(region_server_heap_mb=heap_mb, tuned=True, with_phoenix=True)
@@ -91,6 +93,8 @@ def main() -> None:
                 f"Exporting every row took {export.median_ms / 1000:.1f} s. The backend's private"
                 f" memory peaked at {export.peak_private_mb:.0f} MB."
             )
+        if DASHBOARDS in arguments.queries and report.BASELINE in systems:
+            report_dashboards()
         report.write_json(results, OUTPUT / "results.json")
         print(f"Every answer was the heap table's. Results: {OUTPUT / 'results.json'}")
     if arguments.keep:
