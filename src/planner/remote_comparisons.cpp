@@ -91,8 +91,9 @@ RemoteExpression* Translator::Compare(Oid operator_id, Oid collation, RemoteExpr
   const plan::Function function = comparison.function;
   const Kind a = left->type.kind;
   const Kind b = right->type.kind;
-  if (!function || !(AreOneFamily(a, b) || (IsDateOrTimestamp(a) && IsDateOrTimestamp(b)) ||
-                     (function == plan::LIKE && IsText(a)))) {
+  const bool types_fit = AreOneFamily(a, b) || (IsDateOrTimestamp(a) && IsDateOrTimestamp(b)) ||
+                         (function == plan::LIKE && IsText(a));
+  if (!function || !types_fit) {
     return RefuseToRun("operator", format_operator(operator_id));
   }
   if (function == plan::EQUAL || function == plan::NOT_EQUAL || function == plan::LIKE) {

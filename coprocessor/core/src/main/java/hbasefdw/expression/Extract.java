@@ -180,7 +180,7 @@ final class Extract {
       case MONTH:
         return month;
       case QUARTER:
-        return month / 3 + 1;
+        return month / 3 + 1L;
       case YEAR:
         return years;
       case DECADE:

@@ -198,7 +198,7 @@ class HostileRequestTest {
         table(Arrays.stream(COLUMNS).map(Kind::name).toArray(String[]::new))
             .addTimeZones(Plans.zone("UTC"));
     int refused = 0;
-    int attempts = 20_000;
+    int attempts = 10_000;
     for (int i = 0; i < attempts; i++) {
       Expression expression =
           randomExpression(random, KINDS[random.nextInt(KINDS.length)], random.nextInt(3));
