@@ -94,7 +94,7 @@ SELECT pg_temp.probe('numbers', $$
   10 / i < ALL ('{}')
   i > ANY ('{}')
   i >= ALL (ARRAY[j, 2])
-  i > ANY (ARRAY(SELECT generate_series(1, 5000)))
+  i > ANY (string_to_array(repeat('1,2,3,', 1700) || '4', ',')::int[])
   i = ANY (ARRAY[1, 10 / j])
 $$);
 
@@ -208,7 +208,7 @@ SELECT pg_temp.probe('times', $$
   instant >= ANY ('{2024-03-10}'::date[])
   (day, n) <= (timestamp '2024-03-10', 0)
   instant AT TIME ZONE 'Nowhere/Land'
-  instant AT TIME ZONE (SELECT NULL::text)
+  instant AT TIME ZONE current_setting('no.such_setting', true)
   instant AT TIME ZONE interval '1 day'
   instant AT TIME ZONE 'Asia/Tokyo' AT TIME ZONE 'Europe/Paris' + interval '1 day'
   instant AT TIME ZONE ('UTC' || n)
@@ -265,9 +265,14 @@ SELECT compare($$
   SELECT count(*) FROM pairs WHERE a LIKE 'k1' || b
 $$);
 
--- Aggregates.
+-- Aggregates. Regressions are rounded, since their sums depend on the order of the rows.
 SELECT compare($$
   SELECT flag, bit_and(small), bit_or(medium), bit_xor(large), bit_xor(id) FILTER (WHERE id > 900) FROM sales GROUP BY 1
+  SELECT flag, regr_count(double, medium), round(corr(double, id)::numeric, 9), round(covar_samp(single, price)::numeric, 9) FROM sales GROUP BY 1
+  SELECT round(regr_slope(price, small)::numeric, 9), round(regr_avgx(price, small)::numeric, 9), round(regr_syy(double, id)::numeric, 6) FROM sales
+  SELECT corr(id, small), regr_count(id, small) FROM sales WHERE small IS NULL
+  SELECT regr_count(i, 10 / j) FROM numbers WHERE i IS NULL
+  SELECT g, covar_pop(f, i) = 'NaN', regr_count(f, i) FROM numbers WHERE f < 1e300 OR f > 1e300 GROUP BY 1
   SELECT flag, sum(instant - local_time), avg(instant - day), min(instant - day), max(small * interval '1 mon 1 s') FROM sales GROUP BY 1
   SELECT n, sum(instant - clock), avg(instant + interval '1 mon' - instant), avg(f * interval '1 year 1 day') FROM times GROUP BY 1
   SELECT sum(abs(id) * interval '100000 years') FROM sales

@@ -40,7 +40,7 @@ SELECT compare_reading('pulses', $$
   SELECT * FROM pulses WHERE at > '1970-01-29 23:00' ORDER BY value, sensor, at, serial LIMIT 5
   SELECT * FROM pulses WHERE at = '1970-01-09' ORDER BY sensor DESC, at DESC, serial DESC LIMIT 15
   SELECT * FROM pulses WHERE at IN ('1969-12-25', '1970-01-20', '1999-01-01') AND serial = 2
-  SELECT * FROM pulses WHERE sensor > -2 AND (at < '1969-12-19 15:00' OR at = (SELECT timestamptz '1970-01-03'))
+  SELECT * FROM pulses WHERE sensor > -2 AND (at < '1969-12-19 15:00' OR at = timestamp '1970-01-03')
   SELECT count(*) FROM pulses WHERE at = '1970-01-03' OR value = 3
   SELECT count(*) FROM pulses WHERE serial = 1
 $$);

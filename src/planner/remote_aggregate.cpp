@@ -27,6 +27,7 @@ struct KnownTransition {
 constexpr auto kTransitions = std::to_array<KnownTransition>({
     {F_INT8INC, Accumulator::COUNT, StateFormat::kCount},
     {F_INT8INC_ANY, Accumulator::COUNT, StateFormat::kCount},
+    {F_INT8INC_FLOAT8_FLOAT8, Accumulator::COUNT, StateFormat::kCount},
     {F_INT2_SUM, Accumulator::EXACT_SUM, StateFormat::kInt8Sum},
     {F_INT4_SUM, Accumulator::EXACT_SUM, StateFormat::kInt8Sum},
     {F_INT2_AVG_ACCUM, Accumulator::EXACT_SUM, StateFormat::kInt8Array},
@@ -41,6 +42,7 @@ constexpr auto kTransitions = std::to_array<KnownTransition>({
     {F_FLOAT8PL, Accumulator::FLOAT_SUM, StateFormat::kValue},
     {F_FLOAT4_ACCUM, Accumulator::FLOAT_MOMENTS, StateFormat::kFloat8Array},
     {F_FLOAT8_ACCUM, Accumulator::FLOAT_MOMENTS, StateFormat::kFloat8Array},
+    {F_FLOAT8_REGR_ACCUM, Accumulator::FLOAT_REGRESSION, StateFormat::kFloat8Array},
     {F_INT2AND, Accumulator::BIT_AND, StateFormat::kValue},
     {F_INT4AND, Accumulator::BIT_AND, StateFormat::kValue},
     {F_INT8AND, Accumulator::BIT_AND, StateFormat::kValue},
