@@ -54,3 +54,21 @@ CREATE FOREIGN TABLE child PARTITION OF parent DEFAULT
 SERVER hbase OPTIONS (table_name 'regress_sales', family 'd', encoding 'binary');
 ALTER TABLE parent RENAME small TO tiny;
 SELECT * FROM parent WHERE id = 15;
+
+-- Only the table that was renamed is pinned, whatever its new name leads to.
+CREATE FOREIGN TABLE bystander (id int) SERVER hbase OPTIONS (family 'd');
+ALTER TABLE IF EXISTS absent RENAME TO bystander;
+CREATE SCHEMA later;
+SET search_path = remote, later;
+CREATE FOREIGN TABLE later.shadowed (id int) SERVER hbase OPTIONS (family 'd');
+ALTER TABLE shadowed RENAME TO bystander;
+RESET search_path;
+SELECT ftrelid::regclass, ftoptions FROM pg_foreign_table
+WHERE ftrelid IN ('bystander'::regclass, 'later.bystander'::regclass) ORDER BY 1;
+
+CREATE FOREIGN TABLE elder (id int) SERVER hbase OPTIONS (family 'd', row_key '{id}');
+CREATE FOREIGN TABLE heir () INHERITS (elder) SERVER hbase OPTIONS (family 'd', row_key 'h{id}');
+ALTER TABLE elder RENAME id TO k;
+SELECT ftoptions FROM pg_foreign_table WHERE ftrelid IN ('elder'::regclass, 'heir'::regclass) ORDER BY ftrelid;
+DROP FOREIGN TABLE bystander, later.bystander, heir, elder;
+DROP SCHEMA later;

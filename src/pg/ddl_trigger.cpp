@@ -21,9 +21,24 @@ extern "C" {
 namespace hbase_fdw {
 namespace {
 
+// The relation that the command changed, if any. Its name may by now lead to another one.
+Oid ChangedRelation() noexcept {
+  SPI_connect();
+  SPI_execute(
+      "SELECT objid FROM pg_catalog.pg_event_trigger_ddl_commands()"
+      " WHERE classid OPERATOR(pg_catalog.=) 'pg_catalog.pg_class'::pg_catalog.regclass",
+      true, 1);
+  bool is_null = false;
+  const Oid relation = SPI_processed == 0
+                           ? InvalidOid
+                           : DatumGetObjectId(SPI_getbinval(SPI_tuptable->vals[0],
+                                                            SPI_tuptable->tupdesc, 1, &is_null));
+  SPI_finish();
+  return relation;
+}
+
 // Ours among a relation and those that inherit from it.
-List* HBaseTablesUnder(const RangeVar* name, bool with_children) noexcept {
-  const Oid root = RangeVarGetRelid(name, NoLock, true);
+List* HBaseTablesUnder(Oid root, bool with_children) noexcept {
   if (!OidIsValid(root)) return NIL;
   List* found = NIL;
   const List* all =
@@ -99,22 +114,25 @@ void PinColumnName(Oid table, const RenameStmt& rename) {
 }
 
 template <class F>
-void ForEachTable(const RangeVar* name, bool with_children, F action) {
+void ForEachTable(Oid root, bool with_children, F action) {
   const List* tables =
-      CallPostgres([&]() noexcept { return HBaseTablesUnder(name, with_children); });
+      CallPostgres([&]() noexcept { return HBaseTablesUnder(root, with_children); });
   for (int i = 0; i < list_length(tables); ++i) action(list_nth_oid(tables, i));
 }
 
 void AfterRename(const RenameStmt& rename) {
   if (rename.relation == nullptr) return;
+  const Oid renamed = CallPostgres([]() noexcept { return ChangedRelation(); });
   if (rename.renameType == OBJECT_COLUMN) {
-    ForEachTable(rename.relation, true, [&](Oid table) { PinColumnName(table, rename); });
+    ForEachTable(renamed, true, [&](Oid table) { PinColumnName(table, rename); });
   } else if (rename.subname == nullptr) {
-    RangeVar renamed = *rename.relation;
-    renamed.relname = rename.newname;
-    ForEachTable(&renamed, false,
-                 [&](Oid table) { PinTableName(table, rename.relation->relname); });
+    ForEachTable(renamed, false, [&](Oid table) { PinTableName(table, rename.relation->relname); });
   }
+}
+
+void CheckTables(const RangeVar* name, bool with_children) {
+  const Oid root = CallPostgres([&]() noexcept { return RangeVarGetRelid(name, NoLock, true); });
+  ForEachTable(root, with_children, CheckTableDefinition);
 }
 
 }  // namespace
@@ -127,9 +145,10 @@ void AfterDdl(const Node* statement) {
   // A dump turns this setting off, and gives a column its options only after the table is made.
   if (!check_function_bodies) return;
   if (IsA(statement, CreateForeignTableStmt)) {
-    ForEachTable(As<CreateStmt>(statement)->relation, false, CheckTableDefinition);
+    CheckTables(As<CreateStmt>(statement)->relation, false);
   } else if (IsA(statement, AlterTableStmt)) {
-    ForEachTable(As<AlterTableStmt>(statement)->relation, true, CheckTableDefinition);
+    const RangeVar* name = As<AlterTableStmt>(statement)->relation;
+    CheckTables(name, name->inh);
   }
 }
 

@@ -89,9 +89,10 @@ void CheckUnambiguousDate(std::string_view bytes) {
   const bool has_date =
       !year.empty() && (year.begin() == text.begin() || std::ranges::any_of(kMonths, has));
   if ((has_date && std::ranges::none_of(kRelative, has)) || has("infinity")) return;
-  throw Error(sqlstate::kInvalidDatetimeFormat,
-              "it is not a date that begins with a four-digit year or names its month", "",
-              "Write dates as 2024-01-31, or declare the column as text and use to_date in a view.");
+  throw Error(
+      sqlstate::kInvalidDatetimeFormat,
+      "it is not a date that begins with a four-digit year or names its month", "",
+      "Write dates as 2024-01-31, or declare the column as text and use to_date in a view.");
 }
 
 }  // namespace
