@@ -10,6 +10,7 @@ import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.regionserver.HRegion;
 import org.apache.hadoop.hbase.regionserver.RegionCoprocessorHost;
 import org.apache.hadoop.hbase.regionserver.RegionScanner;
+import org.apache.hadoop.hbase.regionserver.ScannerContext;
 import org.apache.hadoop.hbase.regionserver.Shipper;
 
 /**
@@ -70,16 +71,24 @@ final class HookedScanner implements Closeable {
     }
     List<Cell> cells = new ArrayList<>();
     long bytes = 0;
+    boolean gaveCells;
+    ScannerContext limits = StepLimits.of(inner);
     do {
-      hasMore = scanner.nextRaw(cells);
-      if (!cells.isEmpty()) {
+      hasMore = scanner.nextRaw(cells, limits);
+      gaveCells = !cells.isEmpty();
+      if (gaveCells) {
         Result result = Result.create(cells);
         results.add(result);
         bytes += Result.getTotalSizeOfCells(result);
         cells.clear();
       }
       lease.tick();
-    } while (hasMore && results.size() < limit && bytes < MAX_RESULT_BYTES && !lease.isExpired());
+      // A step that gave no row has still pinned blocks, which only the next call lets go.
+    } while (hasMore
+        && gaveCells
+        && results.size() < limit
+        && bytes < MAX_RESULT_BYTES
+        && !lease.isExpired());
     hooks.postScannerNext(scanner, results, limit, true);
     return results;
   }

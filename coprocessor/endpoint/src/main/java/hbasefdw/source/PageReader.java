@@ -9,6 +9,7 @@ import hbasefdw.source.hfile.BlockCaching;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
+import org.apache.hadoop.hbase.RegionTooBusyException;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
 import org.apache.hadoop.hbase.regionserver.HRegion;
 
@@ -64,11 +65,23 @@ public final class PageReader {
     } catch (ScannerNeededException e) {
       scannerReason = e.reason;
       scannerDetail = e.getMessage();
-      try (ScannerSource scanner = new ScannerSource(read, task.reversed())) {
-        drain(scanner);
-      }
+      drainScanner();
     }
     return progress();
+  }
+
+  private void drainScanner() throws IOException {
+    boolean mayHitHalfFile = task.reversed() && read.region.hasReferences();
+    try (ScannerSource scanner = new ScannerSource(read, task.reversed())) {
+      drain(scanner);
+    } catch (NullPointerException e) {
+      // HBase's reversed scanner throws this on a bottom half file that has only one row.
+      if (mayHitHalfFile) {
+        throw new RegionTooBusyException(
+            "The region was just split, and cannot be read backwards until it is compacted");
+      }
+      throw e;
+    }
   }
 
   private FileSource openFiles() throws IOException {

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.function.BooleanSupplier;
+import org.apache.hadoop.hbase.ipc.CallerDisconnectedException;
 import org.apache.hadoop.hbase.regionserver.Region;
 import org.apache.hadoop.hbase.regionserver.Region.Operation;
 
@@ -21,6 +22,7 @@ public final class RegionLease implements Closeable {
   private long nextRenewal;
   private boolean locked;
   private boolean expired;
+  private boolean abandoned;
 
   public RegionLease(Region region, long millis, BooleanSupplier callerIsGone) throws IOException {
     this.region = region;
@@ -37,7 +39,8 @@ public final class RegionLease implements Closeable {
     long now = System.nanoTime();
     expired |= now - deadline >= 0;
     if (now - nextRenewal >= 0) {
-      expired |= callerIsGone.getAsBoolean();
+      abandoned |= callerIsGone.getAsBoolean();
+      expired |= abandoned;
       close();
       lock();
     }
@@ -46,6 +49,13 @@ public final class RegionLease implements Closeable {
   /** Whether the page should end at the next row, as of the last tick. */
   boolean isExpired() {
     return expired;
+  }
+
+  /** For a search that cannot end the page until it finds a row. */
+  void requireCaller() throws CallerDisconnectedException {
+    if (abandoned) {
+      throw new CallerDisconnectedException("The caller has gone");
+    }
   }
 
   @Override

@@ -82,6 +82,7 @@ final class ScannerSource implements RowSource {
 
   private Result peek(int lookahead) throws IOException {
     while (results.isEmpty() && scanner.hasMore()) {
+      read.lease.requireCaller();
       results.addAll(scanner.next(lookahead, read.lease));
       results.removeIf(Result::isEmpty);
     }

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @CsvSource({"true, false", "false, false", "true, true"})
 class PagingTest {
   private static final int ROWS = 2500;
+  private static final byte[] PADDING = new byte[300];
 
   private final Query query;
   private final boolean reversed;
@@ -132,6 +134,45 @@ class PagingTest {
     query.cell(Grid.family(), Bytes.toBytes(5)).cell(Grid.family(), Bytes.toBytes(2999));
     query.range(null, bound(Grid.key(3), true)).budget().setRows(1);
     read(4);
+  }
+
+  @Test
+  void withRowsOfHugeCells() throws IOException {
+    Put wide = new Put(Grid.key(1));
+    for (int column = 0; column < 12; column++) {
+      wide.addColumn(Grid.family(), Bytes.toBytes(column), new byte[700_000]);
+    }
+    local.region().put(wide.addColumn(Grid.family(), Bytes.toBytes(12), Bytes.toBytes("last")));
+    local.region().flush(true);
+    query.cell(Grid.family(), Bytes.toBytes(12)).range(null, bound(Grid.key(3), true));
+    read(4);
+
+    Scan scan = RowRange.ofRow(Grid.key(1)).toScan(reversed);
+    try (RegionLease lease = new RegionLease(local.region(), 60_000, () -> false);
+        HookedScanner scanner = new HookedScanner(local.region(), scan)) {
+      assertEquals(2, scanner.next(1, lease).get(0).size(), "cells held at once");
+    }
+  }
+
+  @Test
+  void overALongRunOfDeletedRows() throws IOException {
+    for (int batch = 0; batch < 30; batch++) {
+      Delete[] deletes = new Delete[1000];
+      for (int i = 0; i < deletes.length; i++) {
+        deletes[i] = new Delete(Bytes.add(Grid.key(1), Bytes.toBytes(batch * 1000 + i), PADDING));
+      }
+      local.region().batchMutate(deletes);
+    }
+    local.region().flush(true);
+    query.range(null, bound(Grid.key(3), true));
+    read(4);
+
+    Scan scan = new Scan().withStartRow(Grid.key(1), false);
+    try (RegionLease lease = new RegionLease(local.region(), 60_000, () -> false);
+        HookedScanner scanner = new HookedScanner(local.region(), scan)) {
+      assertTrue(scanner.next(1, lease).isEmpty(), "one step crossed the whole run");
+      assertTrue(scanner.hasMore());
+    }
   }
 
   private static byte[] longKey(int last, int excess) {

@@ -11,6 +11,7 @@ import java.io.IOException;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import org.apache.hadoop.hbase.RegionTooBusyException;
 import org.apache.hadoop.hbase.io.hfile.LruBlockCache;
 import org.apache.hadoop.hbase.regionserver.HStoreFile;
 
@@ -35,9 +36,11 @@ class SameAsScannerTest {
         for (int i = 0; i < QUERIES_PER_STEP; i++) {
           count(compare(history.query(), local), local);
         }
-        // HBase's reversed scanner throws on a bottom half file that has only one row.
-        boolean reversed = step % 2 == 0 && !local.region().hasReferences();
-        compare(history.query().fileReader(false).reversed(reversed), local);
+        try {
+          compare(history.query().fileReader(false).reversed(step % 2 == 0), local);
+        } catch (RegionTooBusyException e) {
+          assertTrue(step % 2 == 0 && local.region().hasReferences(), e.toString());
+        }
       }
       for (HStoreFile file : local.files()) {
         assertEquals(0, file.getRefCount(), "a page left a file pinned");
