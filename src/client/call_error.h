@@ -13,6 +13,7 @@ enum class Remedy {
   kRelocate,        // the region or its server is gone: look it up again
   kBackOff,         // the server is busy: ask it again later
   kTryAFewTimes,    // it may as well be a bug as a passing fault
+  kAwaitName,       // a misspelt host, or one whose name is withdrawn while it restarts
   kWaitForCluster,  // no server answered at all
   kAvoidEndpoint,   // the region does not have the coprocessor
   kGiveUp,

@@ -19,6 +19,11 @@ bool IsWorthRetrying(Remedy remedy, Stage stage) {
   return remedy != Remedy::kGiveUp && remedy != Remedy::kAvoidEndpoint;
 }
 
+bool IsDoubtful(Remedy remedy, Stage stage) {
+  return remedy == Remedy::kTryAFewTimes ||
+         (remedy == Remedy::kAwaitName && stage == Stage::kStarting);
+}
+
 }  // namespace
 
 void Retry::NoteFailure(const CallError& failure, const Transport& transport, Stage stage) {
@@ -26,7 +31,7 @@ void Retry::NoteFailure(const CallError& failure, const Transport& transport, St
   const auto final_error = [&](const std::string& detail) {
     return Error(failure.state(), failure.what(), detail, failure.hint());
   };
-  if (failure.remedy() == Remedy::kTryAFewTimes) ++doubtful_failures_;
+  if (IsDoubtful(failure.remedy(), stage)) ++doubtful_failures_;
   if (!IsWorthRetrying(failure.remedy(), stage) || doubtful_failures_ >= kMaxDoubtfulFailures) {
     throw final_error(failure.detail());
   }

@@ -190,13 +190,13 @@ class Round {
 
 }  // namespace
 
-void PutRows(Cluster& cluster, const std::string& table, std::span<const RowWrite> rows) {
+void PutRows(Cluster& cluster, const std::string& table, std::span<const RowWrite> rows,
+             Stage stage) {
   std::deque<RowWrite> merged;
   Rows unwritten = DistinctRows(rows, merged);
   for (const RowWrite* row : unwritten) CheckLimits(table, *row);
 
   Retry retry;
-  Stage stage = Stage::kStarting;
   while (!unwritten.empty()) {
     cluster.transport().SleepUntil(retry.next_attempt());
     const std::shared_ptr<const RegionMap> map = cluster.Regions(table, stage);

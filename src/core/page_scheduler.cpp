@@ -27,11 +27,12 @@ Error UnusableEndpoint(const Region& region, const std::string& problem) {
 }  // namespace
 
 PageScheduler::PageScheduler(std::shared_ptr<Cluster> cluster, ReadRequest request,
-                             ReadStatistics& statistics)
+                             ReadStatistics& statistics, Stage stage)
     : cluster_(std::move(cluster)),
       request_(std::move(request)),
       statistics_(statistics),
       source_(cluster_->transport(), request_),
+      stage_(stage),
       width_(request_.rows_wanted ? 1 : kMaxPages),
       page_rows_(static_cast<uint32_t>(std::clamp<uint64_t>(
           request_.rows_wanted.value_or(request_.page_rows), 1, request_.page_rows))) {

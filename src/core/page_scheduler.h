@@ -23,7 +23,8 @@ namespace hbase_fdw {
 
 class PageScheduler {
  public:
-  PageScheduler(std::shared_ptr<Cluster> cluster, ReadRequest request, ReadStatistics& statistics);
+  PageScheduler(std::shared_ptr<Cluster> cluster, ReadRequest request, ReadStatistics& statistics,
+                Stage stage = Stage::kStarting);
   PageScheduler(const PageScheduler&) = delete;
   PageScheduler& operator=(const PageScheduler&) = delete;
   ~PageScheduler() = default;
@@ -65,7 +66,7 @@ class PageScheduler {
   PageSource source_;
   std::list<Stretch> stretches_;         // in the order of reading
   std::optional<plan::Page> next_page_;  // kept here in case the prefetch is cancelled
-  Stage stage_ = Stage::kStarting;
+  Stage stage_;
 
   // Under a LIMIT these start small, and double with every page that is asked for.
   size_t width_;  // calls and waiting pages

@@ -95,7 +95,9 @@ void Inserter::Add(TupleTableSlot* slot) {
 }
 
 void Inserter::Send() {
-  if (!batch_.empty()) PutRows(*cluster_, table_.hbase_name, batch_);
+  if (batch_.empty()) return;
+  PutRows(*cluster_, table_.hbase_name, batch_, stage_);
+  stage_ = Stage::kUnderWay;
   batch_.clear();
   batch_bytes_ = 0;
 }

@@ -45,6 +45,7 @@ class Inserter {
   size_t batch_size_;
   std::vector<RowWrite> batch_;
   size_t batch_bytes_ = 0;
+  Stage stage_ = Stage::kStarting;
   Tuplestorestate* spool_ = nullptr;
 };
 

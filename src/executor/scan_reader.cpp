@@ -76,11 +76,12 @@ std::optional<plan::Page> ScanReader::Next() {
   while (true) {
     if (std::optional<plan::Page> page = scheduler_ ? scheduler_->Next() : std::nullopt) {
       Count(*page);
+      stage_ = Stage::kUnderWay;
       return page;
     }
     scheduler_.reset();
     if (later_reads_.empty() && !PlanReads()) return std::nullopt;
-    scheduler_.emplace(source_.cluster, std::move(later_reads_.front()), statistics_.reads);
+    scheduler_.emplace(source_.cluster, std::move(later_reads_.front()), statistics_.reads, stage_);
     later_reads_.pop_front();
   }
 }

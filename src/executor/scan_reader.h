@@ -63,6 +63,7 @@ class ScanReader {
   std::deque<ReadRequest> later_reads_;
   ScanStatistics statistics_;
   std::optional<PageScheduler> scheduler_;
+  Stage stage_ = Stage::kStarting;
 };
 
 }  // namespace hbase_fdw

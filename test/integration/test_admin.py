@@ -2,8 +2,8 @@
 
 import shutil
 import zipfile
-from pathlib import Path
 from multiprocessing.pool import ThreadPool
+from pathlib import Path
 
 import psycopg
 import pytest

@@ -130,6 +130,21 @@ def test_reads_and_writes_outlive_a_region_server(
         assert written.result().rowcount == len(range(0, ROWS, 3001))
 
 
+def test_a_rescan_waits_for_a_whole_cluster(db, load, region_servers):
+    load()
+    with db.transaction(), ThreadPoolExecutor() as pool:
+        db.execute(
+            "DECLARE lookups CURSOR FOR SELECT (SELECT amount FROM t WHERE k = wanted)"
+            " FROM unnest(ARRAY['00002', '19999']) wanted"
+        )
+        assert db.execute("FETCH lookups").fetchall() == [(4,)]
+        for port in region_servers.by_port:
+            region_servers.kill(port)
+        restarted = pool.submit(region_servers.restart)
+        assert db.execute("FETCH lookups").fetchall() == [(19999**2,)]
+        restarted.result()
+
+
 def test_a_stalled_server_times_out(db, hbase, hbase_table, create_server, load, region_servers):
     server = create_server()
     load(server)

@@ -18,14 +18,15 @@ TEST(RowKeyTemplate, ReadsColumnsLiteralsAndEscapes) {
 }
 
 TEST(RowKeyTemplate, RefusesMalformedText) {
-  for (const char* text : {"", "id", "{}", "{a", "a}", "{a{b}}", "{a}{a}", R"({a}\x0)", R"({"a})",
-                           "{reverse(a)}"}) {
+  for (const char* text :
+       {"", "id", "{}", "{a", "a}", "{a{b}}", "{a}{a}", R"({a}\x0)", R"({"a})", "{reverse(a)}"}) {
     EXPECT_THROW(ParseRowKeyTemplate(text), Error) << text;
   }
 }
 
 TEST(RowKeyTemplate, ReadsBackWhatItWrites) {
-  const Pieces pieces = {{false, "{\\x41\xFF"}, {true, " Größe (\"a\") {} "}, {false, "}"}, {true, "B"}};
+  const Pieces pieces = {
+      {false, "{\\x41\xFF"}, {true, " Größe (\"a\") {} "}, {false, "}"}, {true, "B"}};
   EXPECT_EQ(ParseRowKeyTemplate(FormatRowKeyTemplate(pieces)), pieces);
 }
 

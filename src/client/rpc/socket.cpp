@@ -70,7 +70,7 @@ void Socket::Connect(std::span<const pollfd> sockets, Duration now) {
     if (!resolver_->done() && now < connect_deadline_) return;
     next_address_ = resolver_->addresses();
     if (next_address_ == nullptr) {
-      throw CouldNotConnect(Remedy::kTryAFewTimes, address_,
+      throw CouldNotConnect(Remedy::kAwaitName, address_,
                             fmt::format("Its name does not resolve: {}", resolver_->failure()));
     }
     TryNextAddress(0, now);
