@@ -83,6 +83,10 @@ def _heap_errors(session: Session, case: Case) -> Iterator[str]:
                 yield answer.sqlstate
 
 
+def _float_order(value: str | None) -> tuple[str, float]:
+    return (repr(value), 0) if value is None or value == "NaN" else ("", float(value))
+
+
 class _Comparison:
     def __init__(self, session: Session, case: Case) -> None:
         self._session = session
@@ -117,7 +121,11 @@ class _Comparison:
         return repr([value for index, value in enumerate(row) if index not in self._inexact])
 
     def _aligned(self, rows: Rows) -> Rows:
-        return rows if self._is_ordered else sorted(rows, key=self._exact_part)
+        return rows if self._is_ordered else sorted(rows, key=self._sort_key)
+
+    def _sort_key(self, row: tuple[str | None, ...]) -> tuple[str, list[tuple[str, float]]]:
+        """Rows of different grouping sets can agree in all but their floats."""
+        return self._exact_part(row), [_float_order(row[index]) for index in self._inexact]
 
     def _ask_heap(self, *outputs: Node) -> Rows:
         return self._session.rows(self._case.script(HEAP, self._case.query.select(*outputs)))
