@@ -138,8 +138,9 @@ RangeSet PartsLike(const KeyPiece& piece, std::string_view pattern) {
   std::string prefix;
   size_t at = 0;
   for (; at < pattern.size() && pattern[at] != '%' && pattern[at] != '_'; ++at) {
+    if (pattern[at] == '\\') ++at;
     // A trailing escape is an error, if a row gets that far.
-    if (pattern[at] == '\\' && ++at == pattern.size()) return {StartingWith(prefix)};
+    if (at == pattern.size()) return {StartingWith(prefix)};
     prefix += pattern[at];
   }
   // The padding of a char(n) is not all in the key.

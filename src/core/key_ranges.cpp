@@ -161,7 +161,7 @@ void AddPartRanges(const RowKeyLayout& layout, size_t piece, const std::string& 
     // "a" < "a1", yet "a|x" > "a1|x": a prefix of the bound can sort after it once delimited.
     for (size_t size = 0; size < part.stop.size(); ++size) {
       const std::string value = part.stop.substr(0, size);
-      if (value >= part.start) ranges.push_back(StartingWith(prefix + value + delimiter));
+      if (value >= part.start) ranges.push_back(StartingWith((prefix + value).append(delimiter)));
     }
   }
   const size_t width = piece + 1 == layout.size() ? 0 : layout[piece].Width();

@@ -96,6 +96,7 @@ Datum BytesToDatum(std::string_view bytes) {
 
 void CheckText(std::string_view bytes) {
   const int size = static_cast<int>(bytes.size());
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is passed
   const int valid = pg_encoding_verifymbstr(PG_UTF8, bytes.data(), size);
   if (valid == size) return;
   throw Error(sqlstate::kCharacterNotInRepertoire,

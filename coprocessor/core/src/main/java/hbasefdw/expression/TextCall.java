@@ -104,9 +104,10 @@ final class TextCall {
 
   /** Whether {@code data[from..to)} occurs in the row's value of another argument. */
   boolean occursIn(BytesValues others, int from, int to) {
-    int offset = others.offsets[row];
-    return pay(others.lengths[row])
-        && search(others.arrays[row], offset, offset + others.lengths[row], data, from, to - from)
+    int first = others.offsets[row];
+    int length = others.lengths[row];
+    return pay(length)
+        && search(others.arrays[row], first, first + length, data, /* offset= */ from, to - from)
             != NOT_FOUND;
   }
 

@@ -109,7 +109,7 @@ class SeekingTest {
                           .addAccumulators(extreme(MIN, 2))
                           .addAccumulators(extreme(MAX, 2))))) {
         long read = rowsRead(query.pages(local.region(), plan.build()));
-        assertTrue(read < rows / 40, read + " rows for " + plan);
+        assertTrue(read < rows / 40, read + " rows for " + plan.build());
       }
     }
   }
