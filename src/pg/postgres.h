@@ -65,6 +65,7 @@ class Items {
 
 template <class T>
 T* Nth(const List* list, int index) {
+  if (list == NIL) pg_unreachable();  // The analyzer cannot tell this from list_length.
   return static_cast<T*>(list_nth(list, index));
 }
 
