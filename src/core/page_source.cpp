@@ -62,6 +62,7 @@ std::string PageSource::EncodeRequest(const RangeQueue& ranges, const PageOrder&
   request.mutable_budget()->set_bytes(order.bytes);
   request.mutable_budget()->set_rows(order.rows);
   request.set_allow_file_reader(request_.allow_file_reader);
+  request.set_allow_column_cache(request_.allow_column_cache);
   if (order.resume_after) *request.mutable_resume_after() = *order.resume_after;
   return request.SerializeAsString();
 }

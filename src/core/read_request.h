@@ -26,6 +26,7 @@ struct ReadRequest {
   bool reversed = false;
   bool in_order = false;  // deliver the pages in the order of their keys
   bool allow_file_reader = true;
+  bool allow_column_cache = true;
   bool allow_filters = true;      // HBase's stock filters, in plain scans
   bool require_endpoint = false;  // fail instead of falling back to plain scans
   uint32_t page_rows = 10'000;

@@ -68,7 +68,7 @@ void ReadSample(Relation relation, const TableMapping& table, const RowFields& f
 uint64_t CountRows(Relation relation, const TableMapping& table) {
   uint64_t rows = 0;
   ReadSample(relation, table, RowFields(table), 0, [&](const plan::Page& page) {
-    rows += page.rows_from_files() + page.rows_from_scanner();
+    rows += page.rows_from_cache() + page.rows_from_files() + page.rows_from_scanner();
     return true;
   });
   return rows;

@@ -105,8 +105,10 @@ std::string DescribeScannerReason(Page::ScannerReason reason, const std::string&
       return "HBase checks this user's rights cell by cell. Grant READ on the table or its "
              "families.";
     case Page::UNKNOWN_OBSERVER:
-      return fmt::format("The observer {} may change what scans see. Remove it, if it is unused.",
-                         detail);
+      return fmt::format(
+          "The observer {} may change what scans see. If it does not, list it in "
+          "hbase_fdw.harmless.observers in hbase-site.xml.",
+          detail);
     case Page::FAMILY_SETTING:
       return fmt::format("Only the scanner applies {}. Alter the table, if it is not needed.",
                          detail);
@@ -134,9 +136,11 @@ void ShowStatistics(const ScanStatistics& statistics, ExplainState* output) {
     CallPostgres([&]() noexcept { ExplainPropertyUInteger(label, nullptr, count, output); });
   };
   show("Regions", statistics.reads.regions.size());
-  show("Rows Read", statistics.rows_from_files + statistics.rows_from_scanner);
+  show("Rows Read",
+       statistics.rows_from_cache + statistics.rows_from_files + statistics.rows_from_scanner);
   show("Rows Sent", statistics.rows_sent);
   show("Rows Handed Back", statistics.rows_handed_back);
+  show("Rows From Cache", statistics.rows_from_cache);
   show("Rows From Files", statistics.rows_from_files);
   show("Rows From Scanner", statistics.rows_from_scanner);
   show("Retries", statistics.reads.retries);

@@ -101,6 +101,7 @@ void ScanReader::Stop() {
 void ScanReader::Count(const plan::Page& page) {
   stage_ = Stage::kUnderWay;
   const std::string& handed_back = page.rows().handed_back();
+  statistics_.rows_from_cache += page.rows_from_cache();
   statistics_.rows_from_files += page.rows_from_files();
   statistics_.rows_from_scanner += page.rows_from_scanner();
   statistics_.rows_sent += handed_back.size() + page.groups().count();

@@ -22,6 +22,7 @@ namespace hbase_fdw {
 // Totals over all loops.
 struct ScanStatistics {
   ReadStatistics reads;
+  uint64_t rows_from_cache = 0;
   uint64_t rows_from_files = 0;
   uint64_t rows_from_scanner = 0;
   uint64_t rows_sent = 0;

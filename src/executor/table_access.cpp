@@ -35,6 +35,7 @@ ReadRequest NewReadRequest(const TableMapping& table, plan::Plan plan, bool push
   request.plan = std::move(plan);
   request.method = pushdown ? ReadMethod::kEndpoint : ReadMethod::kPlainScan;
   request.allow_file_reader = settings::file_reader;
+  request.allow_column_cache = settings::column_cache;
   request.allow_filters = pushdown;
   request.page_rows = table.fetch_size;
   request.page_bytes = settings::page_bytes;

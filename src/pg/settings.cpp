@@ -17,6 +17,7 @@ namespace hbase_fdw::settings {
 
 int pushdown = kPushdownOn;
 bool file_reader = true;
+bool column_cache = true;
 int max_parallel_calls = 4;
 int page_bytes = 4 << 20;
 int page_milliseconds = 1000;
@@ -102,6 +103,10 @@ void Define() noexcept {
   DefineCustomBoolVariable("hbase_fdw.file_reader",
                            "Lets regions read their files directly, instead of through a scanner.",
                            nullptr, &file_reader, file_reader, PGC_USERSET, GUC_EXPLAIN, nullptr,
+                           nullptr, nullptr);
+  DefineCustomBoolVariable("hbase_fdw.column_cache",
+                           "Lets regions keep decoded columns in memory, and answer from them.",
+                           nullptr, &column_cache, column_cache, PGC_USERSET, GUC_EXPLAIN, nullptr,
                            nullptr, nullptr);
   DefineCustomIntVariable("hbase_fdw.max_parallel_calls",
                           "Sets how many calls a scan may have in flight on each region server.",

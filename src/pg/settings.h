@@ -10,6 +10,7 @@ enum Pushdown : int { kPushdownOff, kPushdownOn, kPushdownRequire };
 
 extern int pushdown;
 extern bool file_reader;
+extern bool column_cache;
 extern int max_parallel_calls;
 extern int page_bytes;
 extern int page_milliseconds;

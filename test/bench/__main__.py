@@ -19,6 +19,7 @@ from cluster.settings import BUILD, Settings
 OUTPUT = BUILD / "bench"
 EXPORT = "export"
 DASHBOARDS = "dashboards"
+HEAP_MB = 8192
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -69,9 +70,7 @@ def measure(systems: dict[str, System], query_names: Iterable[str]) -> Iterator[
 def main() -> None:
     arguments = parse_arguments()
     query_names = [name for name in arguments.queries if name in QUERIES]
-    # Enough for the block cache to hold every system's table at once.
-    heap_mb = 1024 + arguments.rows // 350
-    settings = Settings(region_server_heap_mb=heap_mb, tuned=True, with_phoenix=True)
+    settings = Settings(region_server_heap_mb=HEAP_MB, tuned=True, with_phoenix=True)
     print("Starting HBase, with Phoenix, and PostgreSQL")
     with (
         running_cluster(OUTPUT / "cluster", settings, keep=arguments.keep) as cluster,
