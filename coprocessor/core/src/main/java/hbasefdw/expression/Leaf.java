@@ -26,6 +26,7 @@ final class Leaf extends Evaluator {
   @Override
   public void evaluate(Selection selection) {
     if (result instanceof BytesValues) {
+      ((BytesValues) result).lookUp(selection);
       int[] lengths = ((BytesValues) result).lengths;
       long bytes = 0;
       for (int i = 0; i < selection.size; i++) {

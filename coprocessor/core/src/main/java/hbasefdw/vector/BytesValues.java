@@ -6,12 +6,21 @@ import java.util.Arrays;
 /**
  * Strings, as slices of arrays that others own. Each has its first eight bytes at hand as a long,
  * which settles most comparisons and hashes with no loop.
+ *
+ * <p>A column may instead be coded: each row then has only its NULL flag and the index of its value
+ * in a dictionary, until it is looked up.
  */
 public final class BytesValues extends Values {
   public byte[][] arrays = new byte[0][];
   public int[] offsets = new int[0];
   public int[] lengths = new int[0];
   long[] prefixes = new long[0];
+
+  /** In the coded form, each row's index in the dictionary, and 0 for NULL. */
+  public int[] codes = new int[0];
+
+  private BytesValues dictionary;
+  private int dictionarySize;
 
   /** Filled only for CHAR. Found once, as a kept value may be compared with every row. */
   private int[] trimmedLengths = new int[0];
@@ -33,6 +42,37 @@ public final class BytesValues extends Values {
     if (ignoresTrailingBlanks) {
       trimmedLengths[index] = trimmedLength(index);
     }
+  }
+
+  /** Starts the coded form, or ends it if given null. The entries must never change. */
+  public void setDictionary(BytesValues entries, int size) {
+    dictionary = entries;
+    dictionarySize = size;
+  }
+
+  /** Returns the entries that the codes stand for, or null in the plain form. */
+  public BytesValues dictionary() {
+    return dictionary;
+  }
+
+  public int dictionarySize() {
+    return dictionarySize;
+  }
+
+  /** Gives the selected rows their plain form as well as their codes. */
+  public void lookUp(Selection selection) {
+    for (int i = 0; dictionary != null && i < selection.size; i++) {
+      int row = selection.rows[i];
+      if (!nulls[row]) {
+        copyValue(row, dictionary, codes[row]);
+      }
+    }
+  }
+
+  /** Gives the selected rows their plain form, and ends the coded form. */
+  public void expand(Selection selection) {
+    lookUp(selection);
+    setDictionary(null, 0);
   }
 
   /** Returns a value's length without its trailing blanks. */
@@ -107,7 +147,7 @@ public final class BytesValues extends Values {
 
   @Override
   public int bytesPerValue() {
-    return 1 + REFERENCE_BYTES + 3 * Integer.BYTES + Long.BYTES;
+    return 1 + REFERENCE_BYTES + 4 * Integer.BYTES + Long.BYTES;
   }
 
   @Override
@@ -117,6 +157,7 @@ public final class BytesValues extends Values {
     lengths = Arrays.copyOf(lengths, capacity);
     trimmedLengths = Arrays.copyOf(trimmedLengths, capacity);
     prefixes = Arrays.copyOf(prefixes, capacity);
+    codes = Arrays.copyOf(codes, capacity);
   }
 
   @Override
