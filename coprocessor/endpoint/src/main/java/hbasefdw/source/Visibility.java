@@ -26,6 +26,9 @@ final class Visibility {
   private final long newestMarker;
 
   private int findings;
+  private long oldestVisible;
+  private boolean metUnfinishedWrite;
+  private boolean metEmptyQualifier;
 
   /** Null until the row has one. */
   private Tombstones tombstones;
@@ -38,6 +41,7 @@ final class Visibility {
     oldestPut = Math.max(retention.oldestUnexpired(), isAll ? Long.MIN_VALUE : times.getMin());
     newestPut = isAll ? Long.MAX_VALUE : times.getMax() - 1;
     newestMarker = retention.keepsDeletedCells() ? newestPut : Long.MAX_VALUE;
+    forgetCells();
   }
 
   void beginRow() {
@@ -46,14 +50,39 @@ final class Visibility {
   }
 
   boolean admits(CellCursor cell) {
-    if (cell.sequence > readPoint) {
-      return false;
-    }
     boolean ordinary =
         cell.type == PUT && tombstones == null && !cell.tagged && cell.qualifierLength != 0;
-    return (ordinary || isLivePut(cell))
-        && cell.timestamp >= oldestPut
-        && cell.timestamp <= newestPut;
+    return (ordinary && isPlain(cell.sequence, cell.timestamp)) || admitsUnusual(cell);
+  }
+
+  /**
+   * Whether an untagged Put with a qualifier, in a row with no marker so far, is visible and need
+   * not be shown to {@link #admits}.
+   */
+  boolean isPlain(long sequence, long timestamp) {
+    return sequence <= readPoint && timestamp >= oldestVisible && timestamp <= newestPut;
+  }
+
+  /** Starts afresh the three records that follow, which say for how long a reading stays true. */
+  void forgetCells() {
+    // Where nothing can expire, it does not matter how far above zero the timestamps are.
+    oldestVisible = oldestPut > 0 ? Long.MAX_VALUE : 0;
+    metUnfinishedWrite = false;
+    metEmptyQualifier = false;
+  }
+
+  /** No visible cell had a lower timestamp. */
+  long oldestVisible() {
+    return oldestVisible;
+  }
+
+  /** Whether a cell was above the read point. */
+  boolean metUnfinishedWrite() {
+    return metUnfinishedWrite;
+  }
+
+  boolean metEmptyQualifier() {
+    return metEmptyQualifier;
   }
 
   /** Two cells sort alike, so which of them wins is up to the scanner. */
@@ -66,11 +95,24 @@ final class Visibility {
     return (findings & IRREGULAR) != 0;
   }
 
+  private boolean admitsUnusual(CellCursor cell) {
+    if (cell.sequence > readPoint) {
+      metUnfinishedWrite = true;
+      return false;
+    }
+    if (!isLivePut(cell) || cell.timestamp < oldestPut || cell.timestamp > newestPut) {
+      return false;
+    }
+    oldestVisible = Math.min(oldestVisible, cell.timestamp);
+    return true;
+  }
+
   private boolean isLivePut(CellCursor cell) {
     if (Tombstones.coversFamily(cell.type)) {
       findings |= FAMILY_TOMBSTONE;
     } else if (cell.qualifierLength == 0) {
       findings |= EMPTY_QUALIFIER;
+      metEmptyQualifier = true;
     }
     // Tags may hold a time to live. A family's markers sort among the empty qualifier's cells, and
     // the scanner skips some of them along with that column's old versions.
