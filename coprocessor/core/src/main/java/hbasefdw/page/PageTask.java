@@ -28,6 +28,7 @@ public final class PageTask {
   private static final int MAX_MILLISECONDS = 10_000;
   private static final int MAX_BYTES = 32 << 20;
   private static final int MAX_ROWS = 1 << 20;
+  private static final int MAX_CUTS = 255;
 
   private static final Plan PROBE_PLAN =
       Plan.newBuilder().setSendRows(SendRows.getDefaultInstance()).build();
@@ -41,6 +42,7 @@ public final class PageTask {
   private final boolean reversed;
   private final boolean allowsFileReader;
   private final int budgetMillis;
+  private final int cutsWanted;
   private final Pipeline pipeline;
   private final ExcludedKeys excluded;
   private final SettledKeys settled;
@@ -52,7 +54,9 @@ public final class PageTask {
     ranges = Requests.ranges(request.getRangesList());
     reversed = request.getReversed();
     allowsFileReader = request.getAllowFileReader();
-    Plan plan = ranges.isEmpty() ? PROBE_PLAN : Requests.parsePlan(request.getPlan());
+    cutsWanted = capped(request.getCutsWanted(), MAX_CUTS);
+    Plan plan =
+        ranges.isEmpty() || cutsWanted > 0 ? PROBE_PLAN : Requests.parsePlan(request.getPlan());
     scope = new CellScope(plan);
     require(!(reversed && scope.isCellsLayout()), "the cells layout cannot be read backwards");
     boolean resumes = scope.isCellsLayout() && request.hasResumeAfter();
@@ -78,7 +82,12 @@ public final class PageTask {
 
   /** Whether the request only asks if the Endpoint is there. */
   public boolean isProbe() {
-    return ranges.isEmpty();
+    return ranges.isEmpty() && cutsWanted == 0;
+  }
+
+  /** If this is not 0, the request is only for {@link #cutsReply}. */
+  public int cutsWanted() {
+    return cutsWanted;
   }
 
   /** Returns the ranges, ascending and disjoint whatever the direction. */
@@ -185,6 +194,12 @@ public final class PageTask {
 
   public static byte[] probeReply() {
     return reply(Page.Status.OK).build().toByteArray();
+  }
+
+  public static byte[] cutsReply(List<byte[]> cuts, int processors) {
+    Page.Builder page = reply(Page.Status.OK).setProcessors(processors);
+    cuts.forEach(cut -> page.addCuts(ByteString.copyFrom(cut)));
+    return page.build().toByteArray();
   }
 
   /** Returns the reply to a request that {@link #parse} refused. */

@@ -3,6 +3,7 @@ package hbasefdw.endpoint;
 import hbasefdw.page.PageTask;
 import hbasefdw.page.PlanException;
 import hbasefdw.source.PageReader;
+import hbasefdw.source.RegionCuts;
 import hbasefdw.source.RegionLease;
 import hbasefdw.source.RowTooLargeException;
 import java.io.IOException;
@@ -52,6 +53,11 @@ final class PageCall {
             environment.getRegion(),
             millis,
             () -> call.isPresent() && call.get().disconnectSince() >= 0)) {
+      if (task.cutsWanted() > 0) {
+        return PageTask.cutsReply(
+            RegionCuts.of(environment.getRegion(), task.cutsWanted()),
+            Runtime.getRuntime().availableProcessors());
+      }
       return task.finish(new PageReader(environment, task, lease).read());
     }
   }

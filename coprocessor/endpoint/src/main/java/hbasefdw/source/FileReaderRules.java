@@ -8,6 +8,7 @@ import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.Durability;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessor;
+import org.apache.hadoop.hbase.regionserver.HRegion;
 
 /** The regions in which a scan may show something other than what the files and memstore hold. */
 final class FileReaderRules {
@@ -38,18 +39,22 @@ final class FileReaderRules {
 
   private FileReaderRules() {}
 
-  static void check(RegionRead read, HookedScanner anchor) throws ScannerNeededException {
+  static void checkObservers(HRegion region, HookedScanner anchor) throws ScannerNeededException {
     if (anchor.isRestricted()) {
       throw new ScannerNeededException(ScannerReason.SECURITY);
     }
     for (RegionCoprocessor coprocessor :
-        read.region.getCoprocessorHost().findCoprocessors(RegionCoprocessor.class)) {
+        region.getCoprocessorHost().findCoprocessors(RegionCoprocessor.class)) {
       String name = coprocessor.getClass().getName();
       boolean isKnown = HARMLESS_OBSERVERS.contains(name) || PHOENIX_OBSERVERS.contains(name);
       if (coprocessor.getRegionObserver().isPresent() && !isKnown) {
         throw new ScannerNeededException(ScannerReason.UNKNOWN_OBSERVER, name);
       }
     }
+  }
+
+  static void check(RegionRead read, HookedScanner anchor) throws ScannerNeededException {
+    checkObservers(read.region, anchor);
     TableDescriptor table = read.region.getTableDescriptor();
     // Its keys do not sort bytewise.
     refuseSetting(table.isMetaTable(), "IS_META");

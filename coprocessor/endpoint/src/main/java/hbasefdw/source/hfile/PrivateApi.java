@@ -3,6 +3,8 @@ package hbasefdw.source.hfile;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.io.encoding.DataBlockEncoding;
@@ -76,10 +78,31 @@ public final class PrivateApi {
   /** Returns null if the key comes before the file's first. The caller releases the block. */
   static BlockWithScanInfo findDataBlock(HFile.Reader file, Cell key, boolean cacheBlocks)
       throws IOException {
+    return findDataBlock(file, key, cacheBlocks, file);
+  }
+
+  static BlockWithScanInfo findDataBlock(
+      HFile.Reader file, Cell key, boolean cacheBlocks, HFile.CachingBlockReader blocks)
+      throws IOException {
     Object index = file.getDataBlockIndexReader();
     DataBlockEncoding encoding = file.getDataBlockEncoding();
     return (BlockWithScanInfo)
-        invoke(findDataBlock, index, key, null, cacheBlocks, true, false, encoding, file);
+        invoke(findDataBlock, index, key, null, cacheBlocks, true, false, encoding, blocks);
+  }
+
+  /** Only cuts need these, so the file reader does not depend on their being there. */
+  static List<Cell> rootKeys(HFile.Reader file) throws IOException {
+    Object index = file.getDataBlockIndexReader();
+    try {
+      Method rootKey = accessible(index.getClass().getMethod("getRootBlockKey", int.class));
+      List<Cell> keys = new ArrayList<>();
+      for (int i = 0; i < file.getTrailer().getDataIndexCount(); i++) {
+        keys.add((Cell) invoke(rootKey, index, i));
+      }
+      return keys;
+    } catch (NoSuchMethodException e) {
+      throw new LinkageError(e.getMessage(), e);
+    }
   }
 
   private static Method accessible(Method method) {
