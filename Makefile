@@ -7,8 +7,9 @@
 #
 #   make demo [ROWS=n]                       one GROUP BY, on a cluster that it starts and stops
 #   make test                                every test, likewise
-#   make bench [ROWS=n] [SYSTEMS='a b'] [QUERIES='a b'] [KEEP=1]
+#   make bench [ROWS=n] [SYSTEMS='a b'] [QUERIES='a b'] [KEEP=1] [LOAD_ONLY=1]
 #                                            KEEP=1 leaves the cluster up and loaded for the next run
+#                                            QUERIES may also name scaling and dashboards
 #   make cluster-up [SERVERS=2] [PHOENIX=1]  a throw-away cluster with the current code installed
 #   make cluster-down
 #   make lint, make format
@@ -111,6 +112,7 @@ demo: packages
 
 bench: packages cluster-parts build/peers/phoenix.classpath $(VENV)/installed
 	$(VENV)/python -m bench $(if $(ROWS),--rows $(ROWS)) $(if $(filter-out 0,$(KEEP)),--keep) \
+	  $(if $(filter-out 0,$(LOAD_ONLY)),--load-only) \
 	  $(if $(SYSTEMS),--systems $(SYSTEMS)) $(if $(QUERIES),--queries $(QUERIES))
 
 # Tests

@@ -1,1 +1,1 @@
-"""Times hbase_fdw beside Apache Phoenix, HBase's AggregationClient and a heap table."""
+"""Times hbase_fdw beside Apache Phoenix, HBase's own clients and a heap table."""

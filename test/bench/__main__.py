@@ -2,23 +2,27 @@
 
 import argparse
 import sys
-import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from multiprocessing.pool import ThreadPool
 
-from bench import orders, report
+from bench import orders, report, scaling
+from bench.chart import draw_chart
 from bench.dashboards import report_dashboards
-from bench.measure import Result, WrongAnswerError, measure_export, time_query
-from bench.queries import QUERIES
-from bench.systems import SYSTEMS, System
-from cluster.cluster import Cluster, running_cluster
+from bench.data_sets import LOADED, ORDERS, DataSet
+from bench.loading import load_missing
+from bench.measure import BRIEF, LOOKUP, USUAL, Result, WrongAnswerError, time_query
+from bench.queries import EXPORT, LOAD, QUERIES, Query
+from bench.stores import Store, Stores
+from bench.systems import BRIEFLY_TIMED, SYSTEMS, System
+from bench.targets import format_targets
+from bench.transfers import time_export, time_load
+from cluster.cluster import running_cluster
 from cluster.processes import ClusterError
 from cluster.settings import BUILD, Settings
 
 OUTPUT = BUILD / "bench"
-EXPORT = "export"
 DASHBOARDS = "dashboards"
+SCALING = "scaling"
 HEAP_MB = 8192
 
 
@@ -26,82 +30,99 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
     parser.add_argument("--rows", type=orders.row_count, default=2_000_000)
     parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=list(SYSTEMS))
-    queries = [*QUERIES, EXPORT]
-    parser.add_argument("--queries", nargs="+", choices=[*queries, DASHBOARDS], default=queries)
+    choices = [*QUERIES, DASHBOARDS, SCALING]
+    parser.add_argument("--queries", nargs="+", choices=choices, default=list(QUERIES))
     parser.add_argument("--keep", action="store_true", help="use and leave a loaded cluster")
+    parser.add_argument("--load-only", action="store_true", help="time nothing")
     return parser.parse_args()
 
 
-def load(cluster: Cluster, systems: Iterable[System], rows: int) -> None:
-    """Loads the tables that a kept cluster does not yet have at this size."""
-    records = cluster.directory / "data" / "loaded"
-    records.mkdir(exist_ok=True)
-
-    def load_table(table: str, fill: Callable[[], None]) -> None:
-        record = records / table
-        if not record.exists() or record.read_text() != str(rows):
-            record.unlink(missing_ok=True)
-            start = time.monotonic()
-            fill()
-            record.write_text(str(rows))
-            print(f"  loaded {table} in {time.monotonic() - start:.0f} s")
-
-    load_table(orders.HEAP_TABLE, lambda: orders.generate_heap_table(rows))
-    loaders = {system.table: system.load for system in systems}
-    with ThreadPool(len(loaders)) as pool:
-        pool.starmap(load_table, loaders.items())
+def tables_needed(
+    stores: Stores, systems: dict[str, System], queries: Sequence[Query], names: Sequence[str]
+) -> Iterator[tuple[Store, DataSet]]:
+    for system in systems.values():
+        for query in queries:
+            if query in system.queries and query != LOAD:
+                yield system.store, query.data_set
+    if DASHBOARDS in names:
+        yield stores.plain, ORDERS
+    if SCALING in names:
+        yield from ((stores.plain, data_set) for data_set in scaling.DATA_SETS)
 
 
-def measure(systems: dict[str, System], query_names: Iterable[str]) -> Iterator[Result]:
-    for query_name in query_names:
-        query = QUERIES[query_name]
-        with orders.connect() as session:
-            expected = session.execute(query.sql.format(orders=orders.HEAP_TABLE)).fetchall()
-        for name, system in systems.items():
-            if system.can_run(query):
-                print(f"  {query_name} on {name}: ", end="", flush=True)
-                result = Result(query_name, name, *time_query(system, query, expected))
-                print(f"{result.median_ms:,.1f} ms, the median of {result.runs}")
-                if name == report.BASELINE or system.host:
-                    result.share_from_files = system.share_from_files(query)
-                yield result
+def time_one(stores: Stores, name: str, system: System, query: Query) -> Result:
+    print(f"  {query.name} on {name}: ", end="", flush=True)
+    if query == EXPORT:
+        result = time_export(stores, name, system)
+    elif query == LOAD:
+        result = time_load(stores, name, system)
+    else:
+        effort = LOOKUP if query.parameters else BRIEF if name in BRIEFLY_TIMED else USUAL
+        result = time_query(stores.cluster, name, system, query, effort)
+    print(f"{report.format_number(result.median_ms)} ms, the median of {result.runs:,}")
+    return result
+
+
+def measure(
+    stores: Stores, systems: dict[str, System], queries: Sequence[Query]
+) -> Iterator[Result]:
+    """Takes one data set at a time, so that only its tables need be in memory."""
+    for data_set in dict.fromkeys(query.data_set for query in queries):
+        runs = [
+            (name, system, query)
+            for query in queries
+            for name, system in systems.items()
+            if query.data_set == data_set and query in system.queries
+        ]
+        readers = list(dict.fromkeys(system for _, system, _ in runs if data_set != LOADED))
+        with ExitStack() as tables:
+            for system in readers:
+                system.prepare(data_set)
+            for store in dict.fromkeys(system.store for system in readers):
+                tables.enter_context(store.ready(data_set))
+            for run in runs:
+                yield time_one(stores, *run)
+
+
+def report_results(measured: Sequence[Result], rows: int) -> None:
+    results = report.Results(measured)
+    report.write_json(measured, OUTPUT / "results.json")
+    draw_chart(results, rows, OUTPUT / "chart.svg")
+    for table in [*report.format_tables(results), "Every answer was the heap table's."]:
+        print(f"\n{table}")
+    print(f"\n{format_targets(results)}")
+
+
+def run_benchmark(stores: Stores, arguments: argparse.Namespace) -> None:
+    queries = [query for name, query in QUERIES.items() if name in arguments.queries]
+    systems = {name: SYSTEMS[name](stores) for name in arguments.systems if queries}
+    print(f"Loading {arguments.rows:,} rows")
+    load_missing(stores, tables_needed(stores, systems, queries, arguments.queries))
+    if arguments.load_only:
+        return
+    print("Timing")
+    if DASHBOARDS in arguments.queries:
+        with stores.plain.ready(ORDERS):
+            report_dashboards()
+    if SCALING in arguments.queries:
+        points = scaling.measure_scaling(stores)
+        report.write_json(points, OUTPUT / "scaling.json")
+        print(f"\n{scaling.format_scaling(points)}\n")
+    if measured := list(measure(stores, systems, queries)):
+        report_results(measured, arguments.rows)
 
 
 def main() -> None:
     arguments = parse_arguments()
-    query_names = [name for name in arguments.queries if name in QUERIES]
     settings = Settings(region_server_heap_mb=HEAP_MB, tuned=True, with_phoenix=True)
     print("Starting HBase, with Phoenix, and PostgreSQL")
     with (
         running_cluster(OUTPUT / "cluster", settings, keep=arguments.keep) as cluster,
         ExitStack() as resources,
     ):
-        systems = {name: SYSTEMS[name](cluster, resources) for name in arguments.systems}
-        print(f"Loading {arguments.rows:,} rows")
-        load(cluster, systems.values(), arguments.rows)
-        for system in systems.values():
-            system.prepare()
-        print("Timing")
-        results = list(measure(systems, query_names))
-        if query_names:
-            print(f"\n{report.format_table(results, list(systems), query_names)}\n")
-            for name, system in systems.items():
-                if system.host is not None and system.host in systems:
-                    pair = [name, system.host]
-                    print(f"{report.format_table(results, pair, query_names, baseline=name)}\n")
-        if EXPORT in arguments.queries and report.BASELINE in systems:
-            export = measure_export(arguments.rows)
-            results.append(export)
-            print(
-                f"Exporting every row took {export.median_ms / 1000:.1f} s. The backend's private"
-                f" memory peaked at {export.peak_private_mb:.0f} MB."
-            )
-        if DASHBOARDS in arguments.queries and report.BASELINE in systems:
-            report_dashboards()
-        report.write_json(results, OUTPUT / "results.json")
-        print(f"Every answer was the heap table's. Results: {OUTPUT / 'results.json'}")
-    if arguments.keep:
-        print(f"The cluster is still up; to stop it: make cluster-down CLUSTER={cluster.directory}")
+        if arguments.keep:
+            print(f"They will stay up until: make cluster-down CLUSTER={cluster.directory}")
+        run_benchmark(Stores(cluster, resources, arguments.rows), arguments)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Decides whether a system's answer is the heap table's."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, date, datetime
 from decimal import Decimal
 
 Rows = Sequence[Sequence[object]]
@@ -30,11 +30,22 @@ def _row_agrees(texts: Sequence[object], expected: Sequence[object]) -> bool:
     return all(_value_agrees(text, value) for text, value in zip(texts, expected, strict=True))
 
 
+def _parse_time(text: str) -> datetime:
+    parsed = datetime.fromisoformat(text)
+    return parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)
+
+
 def _value_agrees(text: object, expected: object) -> bool:
     match text, expected:
-        case str(), int() | Decimal():
+        case str(), bool():
+            return text == str(expected).lower()
+        case str(), int() | float() | Decimal():
             return abs(Decimal(str(text)) - Decimal(str(expected))) < _PEER_PRECISION
         case str(), datetime():
-            return datetime.fromisoformat(str(text)) == expected
+            return _parse_time(str(text)) == expected
+        case str(), date():
+            return _parse_time(str(text)) == _parse_time(str(expected))
+        case None, "":
+            return True  # Phoenix has no empty string.
         case _:
             return text == expected

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import psycopg
 
 from bench import orders
+from bench.systems import CACHE_OFF
 from differential.dashboards import DashboardQuery, read_queries
 from differential.pushdown import hbase_scans
 
@@ -39,7 +40,7 @@ def _run(query: DashboardQuery, session: orders.Session) -> float:
 
 
 def _time(query: DashboardQuery) -> Timing:
-    settings = ["search_path=remote,public", "client_min_messages=error"]
+    settings = ["search_path=remote,public", "client_min_messages=error", CACHE_OFF]
     read = sent = 0
     with orders.connect(*settings) as session:
         if query.is_one_grouping_statement:

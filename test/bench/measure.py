@@ -1,16 +1,14 @@
-"""Times a query, and watches a backend's memory during an export."""
+"""Times a query on one system, and checks every answer."""
 
-import re
 import statistics
-import time
+from collections.abc import Iterator
 from dataclasses import dataclass
-from multiprocessing.pool import ThreadPool
-from pathlib import Path
 
-from bench import orders
-from bench.answers import Rows
+from bench.memory import megabytes_read
 from bench.queries import Query
 from bench.systems import System
+from bench.trials import Trial, trials_of
+from cluster.cluster import Cluster
 
 
 class WrongAnswerError(Exception):
@@ -23,50 +21,54 @@ class Result:
     system: str
     median_ms: float
     runs: int
+    share_from_cache: float | None = None
     share_from_files: float | None = None
+    # By the region server in one run: next to nothing, if the table is in its block cache.
+    server_read_mb: float | None = None
     peak_private_mb: float | None = None
 
 
-def _repeat(
-    system: System, query: Query, expected: Rows, *, fewest: int, seconds: float
-) -> list[float]:
+@dataclass(frozen=True)
+class Effort:
     """A quick query is repeated for the whole time, and a slow one the fewest times allowed."""
+
+    warm_up_seconds: float
+    seconds: float
+    fewest_runs: int
+
+
+USUAL = Effort(warm_up_seconds=4, seconds=2, fewest_runs=3)
+BRIEF = Effort(warm_up_seconds=1, seconds=1, fewest_runs=1)
+# Code that runs once in each query is compiled only after thousands of them.
+LOOKUP = Effort(warm_up_seconds=10, seconds=2, fewest_runs=1000)
+_MOST_RUNS = 15_000
+
+
+def repeat(
+    system: System, query: Query, trials: Iterator[Trial], *, fewest: int, seconds: float
+) -> list[float]:
     times: list[float] = []
-    while len(times) < fewest or sum(times) < seconds * 1000:
-        answer = system.run(query)
+    total_ms = 0.0
+    while len(times) < fewest or (total_ms < seconds * 1000 and len(times) < _MOST_RUNS):
+        parameters, expected = next(trials)
+        answer = system.run(query, parameters)
         if not system.agrees(answer.rows, expected):
             raise WrongAnswerError(f"got\n  {answer.rows}\nbut the heap table gives\n  {expected}")
         times.append(answer.milliseconds)
+        total_ms += answer.milliseconds
     return times
 
 
-def time_query(system: System, query: Query, expected: Rows) -> tuple[float, int]:
-    """The median in milliseconds and the number of runs, once caches and compilers are warm."""
-    _repeat(system, query, expected, fewest=1, seconds=4)
-    times = _repeat(system, query, expected, fewest=3, seconds=2)
-    return statistics.median(times), len(times)
-
-
-def _private_mb(pid: int) -> float:
-    """Resident anonymous memory, which leaves out shared buffers and mapped libraries."""
-    [kilobytes] = re.findall(r"RssAnon:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
-    return int(kilobytes) / 1024
-
-
-def measure_export(rows: int) -> Result:
-    with orders.connect() as session, ThreadPool(1) as pool:
-
-        def export() -> int:
-            command = f"COPY (SELECT * FROM {orders.FOREIGN_TABLE}) TO STDOUT"
-            with session.cursor().copy(command) as lines:
-                return sum(1 for _ in lines)
-
-        pid, peak, start = session.info.backend_pid, 0.0, time.perf_counter()
-        exported = pool.apply_async(export)
-        while not exported.ready():
-            peak = max(peak, _private_mb(pid))
-            exported.wait(0.01)
-        milliseconds = (time.perf_counter() - start) * 1000
-        if exported.get() != rows:
-            raise WrongAnswerError(f"exported {exported.get()} rows, not {rows}")
-    return Result("export", "hbase_fdw", milliseconds, runs=1, peak_private_mb=peak)
+def time_query(cluster: Cluster, name: str, system: System, query: Query, effort: Effort) -> Result:
+    trials = trials_of(query)
+    repeat(system, query, trials, fewest=1, seconds=effort.warm_up_seconds)
+    # Asked before the timed runs, so that it tells whether the column cache was warm for them.
+    shares = system.shares(query, next(trials).parameters)
+    server = cluster.hbase.region_servers[0].pid or 0
+    read_before = megabytes_read(server)
+    times = repeat(system, query, trials, fewest=effort.fewest_runs, seconds=effort.seconds)
+    result = Result(query.name, name, statistics.median(times), len(times))
+    result.server_read_mb = round((megabytes_read(server) - read_before) / len(times), 1)
+    if shares:
+        result.share_from_cache, result.share_from_files = shares
+    return result

@@ -10,6 +10,7 @@ from cluster.java import QUICK_START, JavaPeer, PeerError, java_command
 from cluster.processes import Daemon, is_listening
 from cluster.settings import Settings
 
+_LONG_RUN = ["-Xmx2g", "-XX:+UseParallelGC", "-Duser.timezone=UTC"]
 _ACCESS_CONTROLLER = "org.apache.hadoop.hbase.security.access.AccessController"
 _TEST_PROPERTIES: dict[str, object] = {
     "hbase.security.authorization": "true",
@@ -115,9 +116,13 @@ class HBase:
         command = [*self.client_command(), "hbasefdw.peers.HBaseTool"]
         return HBaseTool(command, self._directory / "peers.log", user)
 
+    def benchmark_tool(self) -> HBaseTool:
+        """The same client, for work that is long enough to repay the optimizing compiler."""
+        command = [*self._java("peers", _LONG_RUN), "hbasefdw.peers.HBaseTool"]
+        return HBaseTool(command, self._directory / "peers.log")
+
     def benchmark_peer(self, main_class: str, *arguments: str) -> JavaPeer:
-        java = self._java("peers", ["-Xmx2g", "-XX:+UseParallelGC", "-Duser.timezone=UTC"])
-        command = [*java, f"hbasefdw.peers.{main_class}", *arguments]
+        command = [*self._java("peers", _LONG_RUN), f"hbasefdw.peers.{main_class}", *arguments]
         return JavaPeer(command, self._directory / "peers.log")
 
     @property

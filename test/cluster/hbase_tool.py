@@ -77,6 +77,9 @@ class HBaseTool(JavaPeer):
     def set_attribute(self, table: str, name: str, value: str) -> None:
         self.call("set_attribute", table=table, name=name, value=value)
 
+    def alter_families(self, table: str, settings: Mapping[str, str]) -> None:
+        self.call("alter_families", table=table, settings=settings)
+
     def add_coprocessor(self, table: str, class_name: str, jar: str | None = None) -> None:
         self.call("add_coprocessor", table=table, class_name=class_name, jar=jar)
 
@@ -167,7 +170,29 @@ class HBaseTool(JavaPeer):
             self.call("start_compaction", table=table)
             return False
 
-        wait_until(is_done, f"the compaction of {table}", seconds=600)
+        wait_until(is_done, f"the compaction of {table}", seconds=1800)
+
+    def file_counts(self, table: str) -> list[int]:
+        """Of each region."""
+        return list(self.call("file_counts", table=table))
+
+    def cache_blocks(self, table: str) -> None:
+        self.call("cache_blocks", table=table)
+
+    def evict_blocks(self, table: str) -> None:
+        self.call("evict_blocks", table=table)
+
+    def snapshot(self, table: str) -> None:
+        """Replaces the table's one snapshot."""
+        self.call("snapshot", table=table)
+
+    def restore(self, table: str) -> None:
+        """Returns to the snapshot's files and settings, its coprocessors among them."""
+        self.call("restore", table=table)
+
+    def bulk_copy(self, source: str, target: str, key_offsets: Sequence[int]) -> None:
+        """Loads the source's cells once for each offset, which is added to a key's first int."""
+        self.call("bulk_copy", source=source, target=target, key_offsets=key_offsets)
 
     def split(self, table: str, key: Binary) -> None:
         self._reshape("split", table, key)

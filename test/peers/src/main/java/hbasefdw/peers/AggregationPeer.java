@@ -24,6 +24,6 @@ public final class AggregationPeer {
     long start = System.nanoTime();
     Scan scan = new Scan().setFilter(new FirstKeyOnlyFilter());
     long count = client.rowCount(on.name(), new LongColumnInterpreter(), scan);
-    return TimedAnswer.since(start, List.of(List.of(Long.toString(count))));
+    return TimedAnswer.since(start, List.of(List.of(count)));
   }
 }

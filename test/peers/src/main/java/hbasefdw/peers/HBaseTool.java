@@ -17,6 +17,7 @@ public final class HBaseTool {
       new CellOperations(connection).register(lines);
       new TableOperations(admin).register(lines);
       new RegionOperations(admin).register(lines);
+      new StorageOperations(admin).register(lines);
       new PermissionOperations(admin).register(lines);
       lines.serve();
     }

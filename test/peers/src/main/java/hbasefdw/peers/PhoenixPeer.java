@@ -2,13 +2,17 @@ package hbasefdw.peers;
 
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.Date;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Timestamp;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Apache Phoenix's JDBC client, for tests and the benchmark. Its one argument is the JDBC URL. */
 public final class PhoenixPeer {
@@ -16,15 +20,18 @@ public final class PhoenixPeer {
 
   private record Sql(String sql) {}
 
-  private record Copy(String sourceUrl, String select, String upsert) {}
+  private record Copy(String sourceUrl, String select, String update) {}
 
   private record Prepared(String sql, List<String> types, List<List<Object>> rows) {}
 
-  private interface Printer<T> {
-    T print(Object value) throws SQLException;
+  private record Lookup(String sql, List<String> types, List<Object> values) {}
+
+  private interface Printer {
+    Object print(Object value) throws SQLException;
   }
 
   private final Connection phoenix;
+  private final Map<String, PreparedStatement> lookups = new HashMap<>();
 
   private PhoenixPeer(Connection phoenix) {
     this.phoenix = phoenix;
@@ -37,6 +44,7 @@ public final class PhoenixPeer {
       lines.command("execute", Sql.class, peer::execute);
       lines.command("copy", Copy.class, peer::copy);
       lines.query("query", Sql.class, peer::query);
+      lines.query("look_up", Lookup.class, peer::lookUp);
       lines.query("run", Prepared.class, peer::run);
       lines.serve();
     }
@@ -51,16 +59,18 @@ public final class PhoenixPeer {
   private void copy(Copy copy) throws SQLException {
     try (Connection source = DriverManager.getConnection(copy.sourceUrl());
         Statement select = source.createStatement();
-        PreparedStatement upsert = phoenix.prepareStatement(copy.upsert())) {
+        PreparedStatement update = phoenix.prepareStatement(copy.update())) {
       source.setAutoCommit(false); // Otherwise the driver fetches every row at once.
       select.setFetchSize(BATCH_ROWS);
       ResultSet rows = select.executeQuery(copy.select());
       int columns = rows.getMetaData().getColumnCount();
       while (rows.next()) {
         for (int column = 1; column <= columns; column++) {
-          upsert.setObject(column, rows.getObject(column));
+          // A key of type DATE is equal to no TIMESTAMP parameter.
+          Object value = rows.getObject(column);
+          update.setObject(column, value instanceof Timestamp at ? new Date(at.getTime()) : value);
         }
-        upsert.executeUpdate();
+        update.executeUpdate();
         if (rows.getRow() % BATCH_ROWS == 0) {
           phoenix.commit();
         }
@@ -72,8 +82,26 @@ public final class PhoenixPeer {
   private TimedAnswer query(Sql query) throws SQLException {
     long start = System.nanoTime();
     try (Statement statement = phoenix.createStatement()) {
-      return TimedAnswer.since(
-          start, read(statement.executeQuery(query.sql()), PhoenixValues::printScalar));
+      return TimedAnswer.since(start, read(statement.executeQuery(query.sql()), value -> value));
+    }
+  }
+
+  /** Prepares each statement only once. */
+  private TimedAnswer lookUp(Lookup lookup) throws SQLException {
+    PreparedStatement statement = lookups.get(lookup.sql());
+    if (statement == null) {
+      statement = phoenix.prepareStatement(lookup.sql());
+      lookups.put(lookup.sql(), statement);
+    }
+    bind(statement, lookup.types(), lookup.values());
+    long start = System.nanoTime();
+    return TimedAnswer.since(start, read(statement.executeQuery(), value -> value));
+  }
+
+  private void bind(PreparedStatement statement, List<String> types, List<Object> values)
+      throws SQLException {
+    for (int i = 0; i < values.size(); i++) {
+      statement.setObject(i + 1, PhoenixValues.parse(phoenix, types.get(i), values.get(i)));
     }
   }
 
@@ -82,10 +110,7 @@ public final class PhoenixPeer {
     List<List<Object>> results = new ArrayList<>();
     try (PreparedStatement statement = phoenix.prepareStatement(prepared.sql())) {
       for (List<Object> row : prepared.rows()) {
-        for (int i = 0; i < row.size(); i++) {
-          statement.setObject(
-              i + 1, PhoenixValues.parse(phoenix, prepared.types().get(i), row.get(i)));
-        }
+        bind(statement, prepared.types(), row);
         if (statement.execute()) {
           results.addAll(read(statement.getResultSet(), PhoenixValues::print));
         }
@@ -95,12 +120,12 @@ public final class PhoenixPeer {
     return results;
   }
 
-  private static <T> List<List<T>> read(ResultSet result, Printer<T> printer) throws SQLException {
-    List<List<T>> rows = new ArrayList<>();
+  private static List<List<Object>> read(ResultSet result, Printer printer) throws SQLException {
+    List<List<Object>> rows = new ArrayList<>();
     try (result) {
       int columns = result.getMetaData().getColumnCount();
       while (result.next()) {
-        List<T> row = new ArrayList<>();
+        List<Object> row = new ArrayList<>();
         for (int column = 1; column <= columns; column++) {
           row.add(printer.print(result.getObject(column)));
         }

@@ -28,6 +28,8 @@ final class TableOperations {
 
   private record Attribute(String table, String name, String value) {}
 
+  private record FamilySettings(String table, Map<String, String> settings) {}
+
   private record Coprocessor(String table, String className, String jar) {}
 
   private record Namespace(String name) {}
@@ -50,6 +52,7 @@ final class TableOperations {
         Object.class,
         none -> Arrays.stream(admin.listTableNames()).map(TableName::getNameAsString).toList());
     lines.command("set_attribute", Attribute.class, this::setAttribute);
+    lines.command("alter_families", FamilySettings.class, this::alterFamilies);
     lines.command("add_coprocessor", Coprocessor.class, this::addCoprocessor);
     lines.command(
         "create_namespace",
@@ -92,6 +95,15 @@ final class TableOperations {
   private void setAttribute(Attribute attribute) throws IOException {
     admin.modifyTable(
         edit(attribute.table()).setValue(attribute.name(), attribute.value()).build());
+  }
+
+  private void alterFamilies(FamilySettings change) throws IOException {
+    TableName table = TableName.valueOf(change.table());
+    for (ColumnFamilyDescriptor family : admin.getDescriptor(table).getColumnFamilies()) {
+      var altered = ColumnFamilyDescriptorBuilder.newBuilder(family);
+      change.settings().forEach(altered::setValue);
+      admin.modifyColumnFamily(table, altered.build());
+    }
   }
 
   private void addCoprocessor(Coprocessor coprocessor) throws IOException {
