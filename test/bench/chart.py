@@ -4,6 +4,7 @@ from pathlib import Path
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import FuncFormatter, NullLocator
 
 from bench.queries import SCANS, STATES
@@ -19,7 +20,7 @@ _SERIES = {
 }
 
 
-def _duration(milliseconds: float, _: object = None) -> str:
+def _duration(milliseconds: float, _position: object) -> str:
     return f"{milliseconds / 1000:g} s" if milliseconds >= 1000 else f"{milliseconds:g} ms"
 
 
@@ -28,7 +29,8 @@ def draw_chart(results: Results, rows: int, path: Path) -> None:
     queries = [query for query in [*SCANS, *STATES] if results.get("phoenix", query)]
     if not queries:
         return
-    figure = Figure(figsize=(9, 1.6 + 0.36 * len(queries)), layout="constrained")
+    layout = ConstrainedLayoutEngine(w_pad=0.2, h_pad=0.12)
+    figure = Figure(figsize=(9.4, 1.9 + 0.36 * len(queries)), layout=layout)
     axes = figure.subplots()
     # Points, since the length of a bar means nothing on a logarithmic axis.
     for system, (label, colour, marker) in _SERIES.items():
@@ -53,7 +55,7 @@ def draw_chart(results: Results, rows: int, path: Path) -> None:
                 ha="right",
                 va="center",
             )
-    axes.set_title(f"Median time on {rows:,} orders; further left is faster", loc="left", pad=18)
+    axes.set_title(f"Median time on {rows:,} rows (TPC-H: half as many)", loc="left", pad=18)
     axes.text(1.22, -1.3, "Faster than Phoenix", transform=axes.get_yaxis_transform(), ha="right")
     axes.set_xscale("log")
     axes.xaxis.set_major_formatter(FuncFormatter(_duration))
