@@ -29,7 +29,7 @@ MAKEFLAGS += --no-print-directory
 PACKAGES := ca-certificates cmake g++ libc-ares-dev libfmt-dev libprotobuf-dev maven ninja-build \
   openjdk-17-jdk-headless pkg-config postgresql-15 postgresql-server-dev-15 protobuf-compiler \
   python3-venv
-TEST_PACKAGES := $(PACKAGES) libgtest-dev
+TEST_PACKAGES := $(PACKAGES) iproute2 libgtest-dev
 LINT_PACKAGES := $(TEST_PACKAGES) clang-format-19 clang-tidy-19 shellcheck
 
 EXTENSION := build/extension

@@ -47,6 +47,12 @@ const Region& RegionMap::Holding(std::string_view key) const {
   return *std::prev(std::ranges::upper_bound(regions_, key, {}, StartOf));
 }
 
+const RegionCuts& RegionMap::CutsOf(const Region& region) const {
+  static const RegionCuts kUnknown;
+  const auto known = cuts_.find(&region);
+  return known != cuts_.end() ? known->second : kUnknown;
+}
+
 const Region& RegionMap::Below(std::string_view stop) const {
   if (stop.empty()) return regions_.back();
   return *std::prev(std::ranges::lower_bound(regions_, stop, {}, StartOf));

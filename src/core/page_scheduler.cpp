@@ -7,6 +7,7 @@
 #include <map>
 
 #include "client/bytes.h"
+#include "client/region_cuts.h"
 
 namespace hbase_fdw {
 namespace {
@@ -16,6 +17,8 @@ constexpr size_t kPageMemoryBytes = 24U << 20U;
 constexpr size_t kMaxPages = 96;
 // How many regions ahead to look for one whose server has room for a call.
 constexpr size_t kLookahead = 4 * kMaxPages;
+// By then a read has taken far longer than it would to ask for cuts.
+constexpr uint64_t kLongReadRows = 10'000;
 
 Error UnusableEndpoint(const Region& region, const std::string& problem) {
   return {sqlstate::kObjectNotInPrerequisiteState,
@@ -59,12 +62,15 @@ void PageScheduler::Enqueue(std::vector<KeyRange> ranges) {
 }
 
 void PageScheduler::Start() {
-  if (!has_started_) StartCalls();
+  if (has_started_ || stretches_.empty()) return;
+  Divide();
+  StartCalls();
 }
 
 std::optional<plan::Page> PageScheduler::Next() {
   if (!next_page_ && !stretches_.empty()) {
     Widen();
+    Divide();
     const auto ready = AwaitPage();
     next_page_ = std::move(ready->page);
     stretches_.erase(ready);
@@ -99,8 +105,9 @@ void PageScheduler::Prefetch() {
   const uint64_t rows_before = rows_delivered_;
   if (next_page_) rows_delivered_ += next_page_->rows().keys().lengths_size();
   const std::optional<uint64_t>& wanted = request_.rows_wanted;
-  if (stretches_.empty() || (wanted && rows_before <= *wanted && rows_delivered_ >= *wanted))
-    return;
+  if (wanted && rows_before <= *wanted && rows_delivered_ >= *wanted) return;
+  Divide();  // Even at the end, for the next read's sake.
+  if (stretches_.empty()) return;
   StartCalls();
   cluster_->transport().Wait(Duration::zero());
 }
@@ -108,6 +115,25 @@ void PageScheduler::Prefetch() {
 size_t PageScheduler::Capacity(const RegionMap& map) const {
   return std::clamp<size_t>(map.server_count() * request_.max_parallel_calls, 1,
                             std::min(request_.max_pages, kMaxPages));
+}
+
+// Chooses the cuts at the start, and again once the read has proved to be long. Under a LIMIT, it
+// waits for that proof.
+void PageScheduler::Divide() {
+  if (request_.method != ReadMethod::kEndpoint) return;
+  if (!parts_) {
+    std::shared_ptr<const RegionMap> map = cluster_->Regions(request_.table, stage_);
+    const ReadParts::Limits limits{static_cast<size_t>(request_.max_parallel_calls),
+                                   Capacity(*map)};
+    parts_.emplace(std::move(map), stretches_.front().ranges, limits);
+  }
+  const bool is_long = rows_read_ >= kLongReadRows;
+  const Division due = is_long                ? Division::kFinal
+                       : request_.rows_wanted ? Division::kNone
+                                              : Division::kByKeys;
+  if (std::exchange(division_, due) == due) return;
+  LearnCuts(cluster_->transport(), parts_->map(), parts_->RegionsToAsk(is_long));
+  parts_->Choose();
 }
 
 // Returns the time at which to come back even if no call has ended.
@@ -139,6 +165,9 @@ Duration PageScheduler::StartCalls() {
     const KeyRange& first = stretch->ranges.front();
     const Region& region = request_.reversed ? map->Below(first.stop) : map->Holding(first.start);
     KeepOnly(stretch, stretch->ranges.TakeWithin(region.keys));
+    if (const auto cut = parts_ ? parts_->NextCut(stretch->ranges.front()) : std::nullopt) {
+      KeepOnly(stretch, stretch->ranges.TakeUpTo(*cut));
+    }
     if (calls[region.server] < request_.max_parallel_calls) {
       StartCall(stretch, region, map);
       ++calls[region.server];
@@ -208,6 +237,7 @@ void PageScheduler::Accept(Position stretch, PageReply reply) {
     throw CallError(Remedy::kAvoidEndpoint, UnusableEndpoint(region, statistics_.endpoint_problem));
   }
   if (page.has_resume()) KeepCovered(stretch, reply);
+  rows_read_ += page.rows_from_cache() + page.rows_from_files() + page.rows_from_scanner();
   stretch->page = std::move(page);
   statistics_.regions.insert(region.name);
   stage_ = Stage::kUnderWay;

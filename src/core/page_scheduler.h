@@ -17,6 +17,7 @@
 #include "client/endpoint.h"
 #include "core/page_source.h"
 #include "core/range_queue.h"
+#include "core/read_parts.h"
 #include "core/read_request.h"
 #include "plan.pb.h"
 
@@ -61,6 +62,7 @@ class PageScheduler {
   Position AwaitPage();
   void Prefetch();
 
+  void Divide();
   Duration StartCalls();
   void StartCall(Position stretch, const Region& region, std::shared_ptr<const RegionMap> map);
   void KeepOnly(Position stretch, RangeQueue front);
@@ -79,6 +81,10 @@ class PageScheduler {
   std::list<Stretch> stretches_;         // in the order of reading
   std::optional<plan::Page> next_page_;  // kept here in case the prefetch is cancelled
   Stage stage_;
+
+  std::optional<ReadParts> parts_;
+  uint64_t rows_read_ = 0;
+  enum class Division { kNone, kByKeys, kFinal } division_ = Division::kNone;
 
   // Under a LIMIT these start small, and double with every page that is asked for.
   size_t width_;  // calls and waiting pages

@@ -20,6 +20,7 @@ class RangeQueue {
   RangeQueue(std::vector<KeyRange> ranges, bool reversed);
 
   [[nodiscard]] bool empty() const { return ranges_.empty(); }
+  [[nodiscard]] bool reversed() const { return reversed_; }
   [[nodiscard]] const KeyRange& front() const { return ranges_.front(); }
   [[nodiscard]] const std::deque<KeyRange>& ranges() const { return ranges_; }
 

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from explaining import scan_node
 from psycopg import errors
 
 ROWS = 20_000
@@ -38,13 +39,6 @@ def load(db, hbase_table):
 
 def rows(db, query, table):
     return sorted(db.execute(query.format(table)))
-
-
-def scan_node(db, query):
-    node = db.execute(f"EXPLAIN (ANALYZE, FORMAT JSON) {query}").fetchone()[0][0]["Plan"]
-    while node["Node Type"] != "Foreign Scan":
-        node = node["Plans"][0]
-    return node
 
 
 def other_port(cluster, port):
