@@ -28,6 +28,17 @@ void Cluster::NoteFailure(const RegionMap& map, const CallError& failure) {
   std::erase_if(region_maps_, [&](const auto& entry) { return entry.second.get() == &map; });
 }
 
+void Cluster::SettlePuts() {
+  // A wait that is cancelled drops them.
+  for (const CallPointer<PutFailures>& call : std::exchange(adopted_puts_, {})) {
+    try {
+      transport_->Await(*call);
+    } catch (const CallError&) {
+      continue;  // Their statement has had its error.
+    }
+  }
+}
+
 bool Cluster::HasVisibilityLabels(Stage stage) {
   if (has_visibility_labels_) return *has_visibility_labels_;
   try {

@@ -5,6 +5,7 @@
 // exception, a cancelled wait included.
 #pragma once
 
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -19,6 +20,8 @@
 #include "client/transport.h"
 
 namespace hbase_fdw {
+
+using PutCalls = std::list<CallPointer<PutFailures>>;
 
 class Cluster {
  public:
@@ -40,8 +43,14 @@ class Cluster {
   // Whether cells can be hidden from a user by labels. HBase is asked once.
   bool HasVisibilityLabels(Stage stage);
 
+  // Takes over the writes that a failed statement had already sent. They cannot be called back.
+  void AdoptPuts(PutCalls& calls) noexcept { adopted_puts_.splice(adopted_puts_.end(), calls); }
+  // Waits until those have ended, well or not, so that none can overtake what is done next.
+  void SettlePuts();
+
  private:
   std::unique_ptr<Transport> transport_;
+  PutCalls adopted_puts_;
   std::map<std::string, std::shared_ptr<const RegionMap>> region_maps_;
   std::optional<bool> has_visibility_labels_;
 };

@@ -102,6 +102,10 @@ class Transport {
   [[nodiscard]] virtual Duration TimeWaited() const = 0;
   // Returns when any call may have ended, and after `limit` at the latest.
   virtual void Wait(Duration limit) = 0;
+  // Whether any call has yet to leave this process whole.
+  [[nodiscard]] virtual bool IsSending() const = 0;
+  // As Wait(), but it also returns when there is no more to send.
+  virtual void WaitToSend() = 0;
 
   // Ends well if an HBase server answers at the address within connect_timeout.
   virtual CallPointer<std::monostate> StartPing(const Address& server) = 0;

@@ -3,14 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <deque>
 #include <iterator>
-#include <list>
-#include <map>
-#include <optional>
 #include <tuple>
 #include <utility>
-#include <vector>
 
 #include "client/bytes.h"
 
@@ -24,10 +19,11 @@ constexpr size_t kCellOverheadBytes = 24;
 
 constexpr size_t kRequestRows = 2000;
 constexpr size_t kRequestBytes = 4U << 20U;
-constexpr size_t kCallsPerServer = 2;
+constexpr size_t kCallsPerServer = 4;
 constexpr size_t kMaxCalls = 128;
-
-using Rows = std::vector<const RowWrite*>;
+// What may stay unacknowledged while the caller makes the next batch.
+constexpr size_t kMaxBatches = 3;
+constexpr size_t kMaxBatchesBytes = 16U << 20U;
 
 size_t CellBytes(const RowWrite& row, const CellWrite& cell) {
   return kCellOverheadBytes + row.key.size() + cell.family.size() + cell.qualifier.size() +
@@ -92,138 +88,169 @@ void DropOverwritten(std::vector<CellWrite>& cells) {
 }
 
 // In key order, and one for each key: HBase keeps no order among the writes of a batch, and a retry
-// would not either. `merged` receives the rows that had to be made.
-Rows DistinctRows(std::span<const RowWrite> rows, std::deque<RowWrite>& merged) {
-  Rows sorted;
-  for (const RowWrite& row : rows) sorted.push_back(&row);
-  std::ranges::stable_sort(sorted, {}, &RowWrite::key);
-
-  Rows distinct;
-  for (const RowWrite* row : sorted) {
-    if (distinct.empty() || distinct.back()->key != row->key) {
-      distinct.push_back(row);
-      continue;
-    }
-    if (merged.empty() || distinct.back() != &merged.back()) {
-      distinct.back() = &merged.emplace_back(*distinct.back());
-    }
-    std::ranges::copy(row->cells, std::back_inserter(merged.back().cells));
+// would not either.
+void MakeDistinct(std::vector<RowWrite>& rows) {
+  if (!std::ranges::is_sorted(rows, {}, &RowWrite::key)) {
+    std::ranges::stable_sort(rows, {}, &RowWrite::key);
   }
-  for (RowWrite& row : merged) DropOverwritten(row.cells);
-  return distinct;
+  for (auto row = rows.begin(); row != rows.end();) {
+    RowWrite& first = *row++;
+    const size_t own_cells = first.cells.size();
+    for (; row != rows.end() && row->key == first.key; ++row) {
+      std::ranges::move(row->cells, std::back_inserter(first.cells));
+    }
+    if (first.cells.size() > own_cells) DropOverwritten(first.cells);
+  }
+  const auto merged = std::ranges::unique(rows, {}, &RowWrite::key);
+  rows.erase(merged.begin(), merged.end());
 }
 
-// Sends each row once, by one region map.
-class Round {
- public:
-  Round(Transport& transport, const RegionMap& map, const Rows& rows) : transport_(transport) {
-    for (const RowWrite* row : rows) Add(map.Holding(row->key), *row);
+// Both are in key order.
+bool ShareAKey(const std::vector<RowWrite>& left, const std::vector<RowWrite>& right) {
+  for (auto a = left.begin(), b = right.begin(); a != left.end() && b != right.end();) {
+    const int order = a->key.compare(b->key);
+    if (order == 0) return true;
+    ++(order < 0 ? a : b);
   }
+  return false;
+}
 
-  void Run() {
-    while (!waiting_.empty() || !in_flight_.empty()) {
-      StartCalls();
-      if (in_flight_.remove_if([&](Request& request) { return Collect(request); }) == 0) {
-        transport_.WaitForCalls();
-      }
+}  // namespace
+
+Writer::Writer(std::shared_ptr<Cluster> cluster, std::string table)
+    : cluster_(std::move(cluster)), table_(std::move(table)) {}
+
+Writer::~Writer() {
+  if (!is_working_) cluster_->AdoptPuts(calls_);
+}
+
+void Writer::Write(std::vector<RowWrite> rows) {
+  MakeDistinct(rows);
+  size_t bytes = 0;
+  for (const RowWrite& row : rows) {
+    CheckLimits(table_, row);
+    bytes += RowBytes(row) + (row.cells.size() * sizeof(CellWrite));
+  }
+  WorkUntil([&] {
+    return std::ranges::none_of(batches_,
+                                [&](const Batch& batch) { return ShareAKey(batch.rows, rows); });
+  });
+  Batch& batch = batches_.emplace_back();
+  batch.rows = std::move(rows);
+  batch.bytes = bytes;
+  for (const RowWrite& row : batch.rows) batch.unwritten.push_back(&row);
+  // Bytes move only during a wait, and a server cannot start on half a request.
+  WorkUntil([&] { return HasRoom() && !cluster_->transport().IsSending(); });
+}
+
+void Writer::Finish() {
+  WorkUntil([&] { return batches_.empty(); });
+}
+
+template <class Condition>
+void Writer::WorkUntil(Condition condition) {
+  Transport& transport = cluster_->transport();
+  is_working_ = true;
+  for (Duration next_attempt = Work(); !condition(); next_attempt = Work()) {
+    if (transport.IsSending()) {
+      transport.WaitToSend();
+    } else {
+      transport.Wait(next_attempt - transport.TimeWaited());
     }
   }
+  is_working_ = false;
+}
 
-  [[nodiscard]] const Rows& unwritten() const { return unwritten_; }
-  [[nodiscard]] const std::optional<CallError>& failure() const { return failure_; }
+// Returns the time at which to come back even if no call has ended.
+Duration Writer::Work() {
+  for (Batch& batch : batches_) {
+    batch.requests.remove_if([&](Request& request) { return Collect(batch, request); });
+    if (batch.requests.empty()) EndRound(batch);
+  }
+  batches_.remove_if(
+      [](const Batch& batch) { return batch.requests.empty() && batch.unwritten.empty(); });
 
- private:
-  using Server = std::optional<Address>;
+  const size_t calls_before = calls_.size();
+  const Duration now = cluster_->transport().TimeWaited();
+  Duration next_attempt = now + cluster_->options().call_timeout;
+  for (Batch& batch : batches_) {
+    if (batch.requests.empty()) {
+      // If it is due, that is at once: finding the regions can wait, and calls can end meanwhile.
+      next_attempt = std::min(next_attempt, batch.retry.next_attempt());
+      if (batch.retry.next_attempt() <= now) BeginRound(batch);
+    }
+    for (Request& request : batch.requests) Start(request);
+  }
+  // A call to a region that has no server fails with no wait.
+  return calls_.size() > calls_before ? now : next_attempt;
+}
 
-  struct Request {
-    std::vector<RegionPuts> puts;
-    size_t rows = 0;
-    size_t bytes = 0;
-    CallPointer<PutFailures> call;
-
-    [[nodiscard]] const Server& server() const { return puts.front().region->server; }
-  };
-
-  void Add(const Region& region, const RowWrite& row) {
-    const size_t bytes = RowBytes(row);
-    Request*& request = filling_[region.server];
+void Writer::BeginRound(Batch& batch) {
+  batch.map = cluster_->Regions(table_, stage_);
+  std::map<Server, Request*> filling;
+  for (const RowWrite* row : std::exchange(batch.unwritten, {})) {
+    const Region& region = batch.map->Holding(row->key);
+    const size_t bytes = RowBytes(*row);
+    Request*& request = filling[region.server];
     if (request == nullptr || request->rows == kRequestRows ||
         request->bytes + bytes > kRequestBytes) {
-      request = &waiting_.emplace_back();
+      request = &batch.requests.emplace_back();
     }
     if (request->puts.empty() || request->puts.back().region != &region) {
       request->puts.push_back({&region, {}});
     }
-    request->puts.back().rows.push_back(&row);
+    request->puts.back().rows.push_back(row);
     ++request->rows;
     request->bytes += bytes;
   }
+}
 
-  void StartCalls() {
-    for (auto next = waiting_.begin(); next != waiting_.end() && in_flight_.size() < kMaxCalls;) {
-      const auto request = next++;
-      if (calls_[request->server()] == kCallsPerServer) continue;
-      ++calls_[request->server()];
-      request->call = transport_.StartPuts(request->puts);
-      in_flight_.splice(in_flight_.end(), waiting_, request);
-    }
+void Writer::EndRound(Batch& batch) {
+  const std::optional<CallError> failure = std::exchange(batch.failure, std::nullopt);
+  if (!failure) return;
+  cluster_->NoteFailure(*batch.map, *failure);
+  batch.retry.NoteFailure(*failure, cluster_->transport(), stage_);
+}
+
+void Writer::Start(Request& request) {
+  if (request.call || calls_.size() == kMaxCalls) return;
+  size_t& server_calls = calls_by_server_[request.server()];
+  if (server_calls == kCallsPerServer) return;
+  request.call = calls_.insert(calls_.end(), cluster_->transport().StartPuts(request.puts));
+  ++server_calls;
+}
+
+// True if the call has ended.
+bool Writer::Collect(Batch& batch, Request& request) {
+  if (!request.call) return false;
+  std::optional<PutFailures> failures;
+  try {
+    failures = (**request.call)->Poll();
+  } catch (const CallError& failure) {
+    failures.emplace(request.puts.size(), failure);
   }
-
-  // True if the call has ended.
-  bool Collect(Request& request) {
-    std::optional<PutFailures> failures;
-    try {
-      failures = request.call->Poll();
-    } catch (const CallError& failure) {
-      failures.emplace(request.puts.size(), failure);
+  if (!failures) return false;
+  calls_.erase(*request.call);
+  --calls_by_server_[request.server()];
+  for (size_t i = 0; i < request.puts.size(); ++i) {
+    const std::optional<CallError>& failure = (*failures)[i];
+    if (!failure) {
+      batch.retry = {};
+      stage_ = Stage::kUnderWay;
+      continue;
     }
-    if (!failures) return false;
-    --calls_[request.server()];
-    for (size_t i = 0; i < request.puts.size(); ++i) {
-      const std::optional<CallError>& failure = (*failures)[i];
-      if (!failure) continue;
-      const Rows& rows = request.puts[i].rows;
-      unwritten_.insert(unwritten_.end(), rows.begin(), rows.end());
-      if (failure->remedy() == Remedy::kGiveUp) throw CallError(*failure);
-      // A busy server must not hide that the map is stale.
-      if (!failure_ || failure_->remedy() == Remedy::kBackOff) failure_ = failure;
-    }
-    return true;
+    if (failure->remedy() == Remedy::kGiveUp) throw CallError(*failure);
+    std::ranges::copy(request.puts[i].rows, std::back_inserter(batch.unwritten));
+    // A busy server must not hide that the map is stale.
+    if (!batch.failure || batch.failure->remedy() == Remedy::kBackOff) batch.failure = failure;
   }
+  return true;
+}
 
-  Transport& transport_;
-  std::list<Request> waiting_;
-  std::list<Request> in_flight_;
-  std::map<Server, Request*> filling_;
-  std::map<Server, size_t> calls_;
-  Rows unwritten_;
-  std::optional<CallError> failure_;
-};
-
-}  // namespace
-
-void PutRows(Cluster& cluster, const std::string& table, std::span<const RowWrite> rows,
-             Stage stage) {
-  std::deque<RowWrite> merged;
-  Rows unwritten = DistinctRows(rows, merged);
-  for (const RowWrite* row : unwritten) CheckLimits(table, *row);
-
-  Retry retry;
-  while (!unwritten.empty()) {
-    cluster.transport().SleepUntil(retry.next_attempt());
-    const std::shared_ptr<const RegionMap> map = cluster.Regions(table, stage);
-    Round round(cluster.transport(), *map, unwritten);
-    round.Run();
-    if (round.unwritten().size() < unwritten.size()) {
-      retry = {};
-      stage = Stage::kUnderWay;
-    }
-    if (const std::optional<CallError>& failure = round.failure()) {
-      cluster.NoteFailure(*map, *failure);
-      retry.NoteFailure(*failure, cluster.transport(), stage);
-    }
-    unwritten = round.unwritten();
-  }
+bool Writer::HasRoom() const {
+  size_t bytes = 0;
+  for (const Batch& batch : batches_) bytes += batch.bytes;
+  return batches_.size() <= kMaxBatches && bytes <= kMaxBatchesBytes;
 }
 
 }  // namespace hbase_fdw

@@ -1,18 +1,76 @@
-// Writes batches of rows, to all their region servers at once.
+// Writes batches of rows, to all their region servers at once, while the caller makes the next.
+//
+// Of two writes to one version of a cell, the later wins. A row over HBase's limits is refused
+// before any of its batch is sent. After any other exception, some of the rows may have been
+// written. The writer is then of no more use.
 #pragma once
 
-#include <span>
+#include <cstddef>
+#include <list>
+#include <map>
+#include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "client/cluster.h"
 #include "client/row_write.h"
 
 namespace hbase_fdw {
 
-// Returns once every row is acknowledged. Of two writes to one version of a cell, the later wins. A
-// row over HBase's limits is refused before anything is sent; after any other exception, some of
-// the rows may have been written.
-void PutRows(Cluster& cluster, const std::string& table, std::span<const RowWrite> rows,
-             Stage stage);
+class Writer {
+ public:
+  Writer(std::shared_ptr<Cluster> cluster, std::string table);
+  Writer(const Writer&) = delete;
+  Writer& operator=(const Writer&) = delete;
+  // Leaves the calls in flight to the cluster, unless it was a wait for them that failed.
+  ~Writer();
+
+  // Returns when there is room for another batch. This one may still fail later.
+  void Write(std::vector<RowWrite> rows);
+  // Returns once every row is acknowledged.
+  void Finish();
+
+ private:
+  using Rows = std::vector<const RowWrite*>;
+  using Server = std::optional<Address>;
+
+  struct Request {
+    std::vector<RegionPuts> puts;
+    size_t rows = 0;
+    size_t bytes = 0;
+    std::optional<PutCalls::iterator> call;
+
+    [[nodiscard]] const Server& server() const { return puts.front().region->server; }
+  };
+
+  // It is sent in rounds. Each sends the unwritten rows once, by one region map.
+  struct Batch {
+    std::vector<RowWrite> rows;  // in key order, and one for each key
+    size_t bytes = 0;
+    Rows unwritten;  // and in no request
+    Retry retry;
+    std::shared_ptr<const RegionMap> map;
+    std::list<Request> requests;
+    std::optional<CallError> failure;
+  };
+
+  template <class Condition>
+  void WorkUntil(Condition condition);
+  Duration Work();
+  void BeginRound(Batch& batch);
+  void EndRound(Batch& batch);
+  void Start(Request& request);
+  bool Collect(Batch& batch, Request& request);
+  [[nodiscard]] bool HasRoom() const;
+
+  std::shared_ptr<Cluster> cluster_;
+  std::string table_;
+  Stage stage_ = Stage::kStarting;
+  std::list<Batch> batches_;  // no two of them share a key
+  PutCalls calls_;
+  std::map<Server, size_t> calls_by_server_;
+  bool is_working_ = false;
+};
 
 }  // namespace hbase_fdw

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "client/writer.h"
 #include "executor/table_access.h"
 #include "import/phoenix_indexes.h"
 #include "pg/guard.h"
@@ -55,6 +54,7 @@ Inserter::Inserter(const ModifyTableState* statement, const ResultRelInfo* targe
       table_(LoadTableMapping(RelationGetRelid(target->ri_RelationDesc))),
       encoder_(table_),
       cluster_(ClusterFor(table_.server_id, UserFor(estate_, RangeIndexOf(target)))),
+      writer_(cluster_, table_.hbase_name),
       batch_size_(table_.batch_size) {
   const auto* plan = As<ModifyTable>(statement->ps.plan);
   if (plan != nullptr && plan->onConflictAction != ONCONFLICT_NONE) {
@@ -98,10 +98,9 @@ void Inserter::Add(TupleTableSlot* slot) {
 
 void Inserter::Send() {
   if (batch_.empty()) return;
-  PutRows(*cluster_, table_.hbase_name, batch_, stage_);
-  stage_ = Stage::kUnderWay;
-  batch_.clear();
   batch_bytes_ = 0;
+  writer_.Write(std::exchange(batch_, {}));
+  if (batch_size_ == 1) writer_.Finish();
 }
 
 void Inserter::Finish() {
@@ -121,6 +120,7 @@ void Inserter::Finish() {
     });
   }
   Send();
+  writer_.Finish();
 }
 
 void Inserter::BeforeAfterTriggers(QueryDesc* query) noexcept {

@@ -8,7 +8,7 @@
 #include <memory>
 #include <vector>
 
-#include "client/cluster.h"
+#include "client/writer.h"
 #include "executor/row_encoder.h"
 
 extern "C" {
@@ -42,10 +42,10 @@ class Inserter {
   TableMapping table_;
   RowEncoder encoder_;
   std::shared_ptr<Cluster> cluster_;
+  Writer writer_;
   size_t batch_size_;
   std::vector<RowWrite> batch_;
   size_t batch_bytes_ = 0;
-  Stage stage_ = Stage::kStarting;
   Tuplestorestate* spool_ = nullptr;
 };
 

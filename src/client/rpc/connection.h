@@ -54,6 +54,7 @@ class Connection {
 
   [[nodiscard]] size_t call_count() const { return calls_.size(); }
   [[nodiscard]] bool is_open() const { return socket_.has_value(); }
+  [[nodiscard]] bool is_sending() const { return !calls_.empty() && !outgoing_.empty(); }
 
   // Does all that needs no waiting, given the outcome of a wait for what AddSockets() named, if
   // there was one. This is where calls end.

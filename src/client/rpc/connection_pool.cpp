@@ -56,7 +56,7 @@ CallPointer<Reply> ConnectionPool::Start(const Region& region, std::string_view 
                {method, parameter, options_.call_timeout, cell_block});
 }
 
-void ConnectionPool::Wait(Duration limit) {
+void ConnectionPool::Wait(Duration limit, bool until_sent) {
   struct Watched {
     Connection* connection;
     size_t first_socket;
@@ -75,6 +75,7 @@ void ConnectionPool::Wait(Duration limit) {
     connection.AddSockets(sockets);
     watched.push_back({&connection, first_socket, sockets.size() - first_socket});
   }
+  if (until_sent && !IsSending()) limit = {};
 
   const auto start = std::chrono::steady_clock::now();
   host_.Wait(sockets, std::chrono::ceil<std::chrono::milliseconds>(std::max(limit, Duration{})));
@@ -83,6 +84,11 @@ void ConnectionPool::Wait(Duration limit) {
   for (const auto& [connection, first_socket, socket_count] : watched) {
     connection->Advance(std::span(sockets).subspan(first_socket, socket_count), time_waited_);
   }
+}
+
+bool ConnectionPool::IsSending() const {
+  return std::ranges::any_of(connections_,
+                             [](const auto& entry) { return entry.second.is_sending(); });
 }
 
 void ConnectionPool::CloseSpareSockets() {

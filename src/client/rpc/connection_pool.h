@@ -33,9 +33,12 @@ class ConnectionPool {
 
   // As in Transport.
   [[nodiscard]] Duration TimeWaited() const { return time_waited_; }
-  void Wait(Duration limit);
+  void Wait(Duration limit) { Wait(limit, false); }
+  [[nodiscard]] bool IsSending() const;
+  void WaitToSend() { Wait(options_.call_timeout, true); }
 
  private:
+  void Wait(Duration limit, bool until_sent);
   void CloseSpareSockets();
 
   ClusterOptions options_;

@@ -22,6 +22,8 @@ class RpcTransport final : public Transport {
   [[nodiscard]] const ClusterOptions& options() const override { return pool_.options(); }
   [[nodiscard]] Duration TimeWaited() const override { return pool_.TimeWaited(); }
   void Wait(Duration limit) override { pool_.Wait(limit); }
+  [[nodiscard]] bool IsSending() const override { return pool_.IsSending(); }
+  void WaitToSend() override { pool_.WaitToSend(); }
 
   CallPointer<std::monostate> StartPing(const Address& server) override;
   std::vector<Region> ListRegions(const std::string& table) override;
