@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/binary_encoding.h"
+#include "core/bit_groups.h"
 #include "core/digits_encoding.h"
 
 namespace hbase_fdw {
@@ -13,6 +14,7 @@ using plan::Codec;
 
 constexpr std::string_view kBase64 =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+constexpr unsigned kBase64Bits = 6;
 
 // As Java's decoder, for which the padding is optional, but must be right if it is there.
 std::optional<std::string> FromBase64(std::string_view text) {
@@ -21,32 +23,19 @@ std::optional<std::string> FromBase64(std::string_view text) {
   if (letters.size() % 4 == 1 || (padding != 0 && padding != (4 - letters.size() % 4) % 4)) {
     return std::nullopt;
   }
-  std::string bytes;
-  size_t bits = 0;
-  unsigned count = 0;
+  std::string digits;
   for (const char letter : letters) {
     const size_t digit = kBase64.find(letter);
     if (digit == std::string_view::npos) return std::nullopt;
-    bits = bits << 6U | digit;
-    count += 6;
-    if (count >= 8) {
-      count -= 8;
-      bytes += static_cast<char>(bits >> count);
-    }
+    digits += static_cast<char>(digit);
   }
-  return bytes;
+  return JoinBitGroups(digits, kBase64Bits);
 }
 
 // Hive writes no padding.
 std::string ToBase64(std::string_view bytes) {
-  std::string text;
-  unsigned bits = 0;
-  unsigned count = 0;
-  for (const char byte : bytes) {
-    bits = bits << 8U | static_cast<uint8_t>(byte);
-    for (count += 8; count >= 6; count -= 6) text += kBase64[bits >> (count - 6) & 0x3FU];
-  }
-  if (count != 0) text += kBase64[bits << (6 - count) & 0x3FU];
+  std::string text = SplitIntoBitGroups(bytes, kBase64Bits);
+  for (char& digit : text) digit = kBase64[digit];
   return text;
 }
 

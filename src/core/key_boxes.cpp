@@ -227,6 +227,17 @@ Boxes BoxesFor(const RowKeyLayout& layout, const plan::Mapping& mapping,
   return boxes;
 }
 
+Boxes BoxesAsWholeKey(const RowKeyLayout& key, const plan::Plan& plan,
+                      const std::function<bool(const plan::Column&)>& is_chosen) {
+  plan::Mapping mapping;
+  mapping.set_on_error(plan.mapping().on_error());
+  for (const plan::Column& column : plan.mapping().columns()) {
+    plan::Column& stand_in = *mapping.add_columns();
+    if (is_chosen(column)) stand_in.set_key_piece(0);
+  }
+  return BoxesFor(key, mapping, plan.conditions());
+}
+
 bool ListsValues(const RangeSet& field) {
   return std::ranges::all_of(field, &KeyRange::IsSingleKey);
 }

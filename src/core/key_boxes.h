@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <vector>
 
 #include "core/range_set.h"
@@ -20,6 +21,10 @@ using Conjunction = google::protobuf::RepeatedPtrField<plan::Expression>;
 // A salt is limited to one value where it can be computed, and otherwise not at all.
 std::vector<Box> BoxesFor(const RowKeyLayout& layout, const plan::Mapping& mapping,
                           const Conjunction& conditions);
+
+// The boxes that there would be if `key`, of one piece, were read by the plan's chosen columns.
+std::vector<Box> BoxesAsWholeKey(const RowKeyLayout& key, const plan::Plan& plan,
+                                 const std::function<bool(const plan::Column&)>& is_chosen);
 
 bool ListsValues(const RangeSet& field);
 

@@ -148,22 +148,17 @@ RangeSet BytesOfPiece(const std::vector<Box>& boxes, size_t piece) {
 
 // A column that shows the whole key beside the template is a template of its own.
 RangeSet WholeKeyRanges(const plan::Plan& plan) {
-  plan::Mapping mapping;
-  mapping.set_on_error(plan.mapping().on_error());
-  RowKeyLayout layout;
   for (const plan::Column& column : plan.mapping().columns()) {
-    plan::Column& copy = *mapping.add_columns();
-    if (!column.has_whole_key() || !layout.empty() || column.codec().has_charset() ||
-        column.type().has_precision()) {
+    if (!column.has_whole_key() || column.codec().has_charset() || column.type().has_precision()) {
       continue;
     }
     const StoredType stored{{column.type().kind()}, column.codec()};
     if (!NarrowsWholeKey(stored)) continue;
-    layout.push_back({"", stored});
-    copy.set_key_piece(0);
+    const RowKeyLayout key = {{"", stored}};
+    const auto is_it = [&](const plan::Column& other) { return &other == &column; };
+    return RangeMaker(key, BoxesAsWholeKey(key, plan, is_it)).TakeRanges();
   }
-  if (layout.empty()) return Everything();
-  return RangeMaker(layout, BoxesFor(layout, mapping, plan.conditions())).TakeRanges();
+  return Everything();
 }
 
 void Describe(const KeyRange& range, plan::KeyRange& message) {

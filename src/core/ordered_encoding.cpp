@@ -10,6 +10,7 @@
 #include "client/bytes.h"
 #include "client/error.h"
 #include "core/binary_encoding.h"
+#include "core/bit_groups.h"
 
 namespace hbase_fdw {
 namespace {
@@ -162,33 +163,12 @@ std::string EncodeNumeric(const Value& value) {
 }
 
 // Seven bits a byte, whose top bit says that more follow.
-std::string DecodeBlob(std::string_view groups) {
-  std::string bytes;
-  unsigned bits = 0;
-  unsigned count = 0;
-  for (const char group : groups) {
-    bits = bits << 7U | (group & 0x7FU);
-    count += 7;
-    if (count >= 8) {
-      count -= 8;
-      bytes += static_cast<char>(bits >> count);
-    }
-  }
-  return bytes;
-}
+constexpr unsigned kBlobBits = 7;
 
 std::string EncodeBlob(std::string_view bytes) {
-  std::string groups;
-  unsigned bits = 0;
-  unsigned count = 0;
-  for (const char byte : bytes) {
-    bits = bits << 8U | static_cast<uint8_t>(byte);
-    for (count += 8; count >= 7; count -= 7) {
-      groups += static_cast<char>(kTopBit | bits >> (count - 7));
-    }
-  }
-  if (count != 0 || groups.empty()) groups += static_cast<char>(bits << (7 - count));
-  groups.back() = static_cast<char>(groups.back() & ~kTopBit);
+  std::string groups = SplitIntoBitGroups(bytes, kBlobBits);
+  if (groups.empty()) groups += '\0';
+  for (size_t i = 0; i + 1 < groups.size(); ++i) groups[i] = static_cast<char>(groups[i] | kTopBit);
   return groups;
 }
 
@@ -257,7 +237,7 @@ std::optional<Value> DecodeOrdered(const Codec& codec, std::string_view bytes,
   std::string_view body = bytes.substr(1);
   if (reader.descending()) body = scratch = Inverted(body);
   if (FormWidth(tag.form) != 0) return DecodeSortable(tag.form, body);
-  if (tag.form == Codec::BYTES) return std::string_view(scratch = DecodeBlob(body));
+  if (tag.form == Codec::BYTES) return std::string_view(scratch = JoinBitGroups(body, kBlobBits));
   if (tag.form == Codec::TEXT || reader.descending()) body.remove_suffix(1);
   return body;
 }

@@ -24,19 +24,11 @@ RangeSet RangesOfPart(const TableMapping& table, Source source, CellAddress::Par
       (!IsTimestamp(stored.type.kind) || *stored.type.precision < kMillisecondDigits)) {
     return Everything();  // The type modifier gives other bytes the same value.
   }
-  plan::Mapping keyed;
-  keyed.set_on_error(plan.mapping().on_error());
-  for (const plan::Column& original : plan.mapping().columns()) {
-    plan::Column& copy = *keyed.add_columns();
-    if (original.has_cell() &&
-        plan.mapping().cells(static_cast<int>(original.cell())).part() == part) {
-      copy.set_key_piece(0);
-    }
-  }
-  KeyPiece piece;
-  piece.stored = stored;
+  const auto reads_part = [&](const plan::Column& other) {
+    return other.has_cell() && plan.mapping().cells(static_cast<int>(other.cell())).part() == part;
+  };
   std::vector<KeyRange> ranges;
-  for (const Box& box : BoxesFor({piece}, keyed, plan.conditions())) {
+  for (const Box& box : BoxesAsWholeKey({{"", stored}}, plan, reads_part)) {
     ranges.insert(ranges.end(), box.front().begin(), box.front().end());
   }
   return Union(std::move(ranges));

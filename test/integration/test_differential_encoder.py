@@ -2,16 +2,15 @@
 
 import re
 from decimal import Decimal
-from pathlib import Path
 
 import pytest
+from vector_files import HIVE_BINARY, VECTORS
 
 from differential.encoder import phoenix
 from differential.encoder.codec import REVERSE, REVERSE_LONG, Codec
 from differential.encoder.encoding import encode, encode_nullable
 from differential.encoder.row_keys import Inputs, Part, RowKey, Salt
 
-VECTORS = Path(__file__).parents[1] / "data" / "vectors"
 KINDS = {
     "smallint": "int2",
     "integer": "int4",
@@ -21,16 +20,6 @@ KINDS = {
     "boolean": "bool",
     "char(4)": "bpchar",
     "numeric(20,4)": "numeric",
-}
-HIVE_BINARY = {
-    "tinyint": "int8",
-    "smallint": "int16",
-    "int": "int32",
-    "bigint": "int64",
-    "float": "float32",
-    "double": "float64",
-    "boolean": "boolean",
-    "binary": "bytes",
 }
 
 

@@ -3,21 +3,9 @@
 import re
 from collections import defaultdict
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
-
-VECTORS = Path(__file__).parents[1] / "data" / "vectors"
-HIVE_BINARY = {
-    "tinyint": "int8",
-    "smallint": "int16",
-    "int": "int32",
-    "bigint": "int64",
-    "float": "float32",
-    "double": "float64",
-    "boolean": "boolean",
-    "binary": "bytes",
-}
+from vector_files import HIVE_BINARY, VECTORS
 
 
 def hive_options(name, storage):
