@@ -1,4 +1,7 @@
--- Regions send partial states, and a Finalize Aggregate merges them.
+-- Regions send partial states. A Finalize Aggregate merges them, or the scan if there may be many.
+EXPLAIN (VERBOSE, COSTS OFF)
+SELECT flag, count(*), avg(price) FILTER (WHERE small > 0) FROM sales WHERE medium > 0
+GROUP BY flag HAVING sum(small) > 0 ORDER BY 2 DESC LIMIT 3;
 EXPLAIN (VERBOSE, COSTS OFF)
 SELECT status, count(*), avg(price) FILTER (WHERE flag) FROM sales WHERE medium > 0
 GROUP BY status HAVING sum(small) > 0 ORDER BY 2 DESC LIMIT 3;

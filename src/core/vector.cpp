@@ -13,8 +13,6 @@ namespace {
 
 using plan::Type;
 
-bool IsString(Kind kind) { return IsPlainBytes(kind) || kind == Type::UUID; }
-
 template <class Size>
 void ExpectCount(Size found, size_t count) {
   if (std::cmp_not_equal(found, count)) RefuseMalformedPage("a column of the wrong length");
@@ -44,12 +42,6 @@ StringsReader::StringsReader(const plan::Strings& strings, size_t count) : strin
   ExpectCount(strings.data().size(), offset);
 }
 
-std::optional<std::string_view> StringsReader::operator[](size_t index) const {
-  const int32_t length = strings_->lengths(static_cast<int>(index));
-  if (length < 0) return std::nullopt;
-  return std::string_view(strings_->data().data() + offsets_[index], length);
-}
-
 VectorReader::VectorReader(const plan::Vector& vector, Kind kind, size_t count)
     : vector_(&vector), kind_(kind) {
   if (!vector.nulls().empty()) ExpectCount(vector.nulls().size(), count);
@@ -69,10 +61,10 @@ VectorReader::VectorReader(const plan::Vector& vector, Kind kind, size_t count)
 }
 
 std::optional<Value> VectorReader::operator[](size_t index) const {
-  if (!vector_->nulls().empty() && vector_->nulls()[index] != 0) return std::nullopt;
+  if (IsNull(index)) return std::nullopt;
   const int at = static_cast<int>(index);
   if (IsFloat(kind_)) return vector_->floats(at);
-  if (IsString(kind_)) return strings_[index].value_or("");
+  if (IsString(kind_)) return StringAt(index);
   if (kind_ == Type::INTERVAL) {
     return IntervalValue{vector_->months(at), vector_->days(at), vector_->integers(at)};
   }
@@ -80,10 +72,8 @@ std::optional<Value> VectorReader::operator[](size_t index) const {
 
   const auto scale = static_cast<int32_t>(
       std::min<uint32_t>(vector_->scales(at), std::numeric_limits<int32_t>::max()));
-  const std::string_view wide =
-      vector_->strings().lengths_size() == 0 ? "" : strings_[index].value_or("");
-  return wide.empty() ? Decimal::FromUnscaled(vector_->integers(at), scale)
-                      : Decimal::FromUnscaled(wide, scale);
+  return IsWide(index) ? Decimal::FromUnscaled(StringAt(index), scale)
+                       : Decimal::FromUnscaled(vector_->integers(at), scale);
 }
 
 void AppendValue(plan::Vector& vector, Kind kind, const std::optional<Value>& value) {

@@ -26,6 +26,17 @@ NullableDatum AggregateFunctions::CopyOf(NullableDatum state) const noexcept {
   return state.isnull ? state : NullableDatum{datumCopy(state.value, is_by_value_, length_), false};
 }
 
+void AggregateFunctions::Replace(NullableDatum& state, NullableDatum next,
+                                 MemoryContext memory) const noexcept {
+  if (!is_by_value_ && !next.isnull && (state.isnull || next.value != state.value)) {
+    MemoryContext caller = MemoryContextSwitchTo(memory);
+    next = CopyOf(next);
+    MemoryContextSwitchTo(caller);
+    if (!state.isnull) pfree(DatumGetPointer(state.value));
+  }
+  state = next;
+}
+
 // A function that the aggregate lacks leaves the value as it is.
 NullableDatum AggregateFunctions::Call(FmgrInfo& function, NullableDatum first,
                                        std::span<const NullableDatum> others) noexcept {

@@ -25,8 +25,8 @@ class AggregateFunctions {
   [[nodiscard]] NullableDatum NewState() const noexcept {
     return CopyOf(definition_.initial_state);
   }
-  [[nodiscard]] NullableDatum CopyOf(NullableDatum state) const noexcept;
-  [[nodiscard]] bool is_by_value() const { return is_by_value_; }
+  // For a state that is kept in `memory`, and what Advance or Combine made of it.
+  void Replace(NullableDatum& state, NullableDatum next, MemoryContext memory) const noexcept;
 
   NullableDatum Advance(NullableDatum state, std::span<const NullableDatum> arguments) noexcept;
   NullableDatum Serialize(NullableDatum state) noexcept;
@@ -34,6 +34,7 @@ class AggregateFunctions {
   NullableDatum Finalize(NullableDatum state) noexcept;
 
  private:
+  [[nodiscard]] NullableDatum CopyOf(NullableDatum state) const noexcept;
   NullableDatum Call(FmgrInfo& function, NullableDatum first,
                      std::span<const NullableDatum> others = {}) noexcept;
   NullableDatum Fold(FmgrInfo& function, NullableDatum state,

@@ -172,9 +172,20 @@ void ExplainScan(const ForeignScanState* node, const Scan* scan, ExplainState* o
   if (spec.FiltersRemotely()) show_sql("Remote Filter", spec.conditions, " AND ");
   show_sql("Remote Group Key", spec.group_keys, ", ");
   show_sql("Remote Aggregates", spec.aggregates, ", ");
+  if (spec.finishes_groups) {
+    show_sql("Finalize Group Key", CallPostgres([&]() noexcept { return spec.FinalKeys(); }), ", ");
+    show_sql("Finalize Aggregates", CallPostgres([&]() noexcept { return spec.FinalAggregates(); }),
+             ", ");
+  }
   Show(output, "Remote Sort Key", SortKeys(source));
   Show(output, "Kept Local", KeptLocal(source, scan));
-  if (output->analyze && scan != nullptr) ShowStatistics(scan->statistics(), output);
+  if (!output->analyze || scan == nullptr) return;
+  ShowStatistics(scan->statistics(), output);
+  if (const uint64_t bytes = scan->bytes_spilled(); bytes > 0) {
+    CallPostgres([&]() noexcept {
+      ExplainPropertyUInteger("Groups Spilled", "kB", (bytes + 1023) / 1024, output);
+    });
+  }
 }
 
 }  // namespace hbase_fdw

@@ -5,10 +5,6 @@
 
 #include "executor/aggregate_functions.h"
 
-extern "C" {
-#include <utils/acl.h>
-}
-
 namespace hbase_fdw {
 namespace {
 
@@ -24,8 +20,7 @@ AggregateFunctions& FunctionsFor(FunctionCallInfo call) noexcept {
               errmsg("hbase_fdw_merge cannot be called from SQL"));
     }
     const Oid aggregate = As<Const>(Nth<TargetEntry>(merge->args, 0)->expr)->constvalue;
-    const AclResult right = pg_proc_aclcheck(aggregate, GetUserId(), ACL_EXECUTE);
-    if (right != ACLCHECK_OK) aclcheck_error(right, OBJECT_AGGREGATE, get_func_name(aggregate));
+    CheckMayRun(aggregate);
     MemoryContext caller = MemoryContextSwitchTo(call->flinfo->fn_mcxt);
     call->flinfo->fn_extra =
         Allocate(AggregateFunctions(aggregate, merge->inputcollid, As<AggState>(call->context)));
@@ -45,17 +40,11 @@ NullableDatum* Step(FunctionCallInfo call) noexcept {
     state = Allocate(functions.NewState());
     MemoryContextSwitchTo(row_context);
   }
-  NullableDatum next =
+  const NullableDatum next =
       call->args[kIsGroup].isnull
           ? functions.Advance(*state, std::span(call->args, call->nargs).subspan(kFirstInput))
           : functions.Combine(*state, call->args[kPartialState]);
-  if (!functions.is_by_value() && !next.isnull && (state->isnull || next.value != state->value)) {
-    MemoryContextSwitchTo(group_context);
-    next = functions.CopyOf(next);
-    MemoryContextSwitchTo(row_context);
-    if (!state->isnull) pfree(DatumGetPointer(state->value));
-  }
-  *state = next;
+  functions.Replace(*state, next, group_context);
   return state;
 }
 

@@ -39,31 +39,25 @@ std::vector<Kind> KindsOf(const RemoteAggregate& aggregate) {
   }
 }
 
-Value ValueAt(const VectorReader& values, size_t group) {
-  std::optional<Value> value = values[group];
-  if (!value) RefuseMalformedPage("a state with inputs but no value");
-  return std::move(*value);
-}
-
-Datum IntegerSum(const VectorReader& sums, size_t group) {
-  const std::optional<int64_t> sum = std::get<Decimal>(ValueAt(sums, group)).ToInteger();
+Datum IntegerSum(const Value& total) {
+  const std::optional<int64_t> sum = std::get<Decimal>(total).ToInteger();
   if (!sum) RefuseMalformedPage("a sum of integers that is not a bigint");
   return Int64GetDatum(*sum);
 }
 
 template <class Field>
-Field IntervalField(const VectorReader& sums, size_t group) {
-  const std::optional<int64_t> sum = std::get<Decimal>(ValueAt(sums, group)).ToInteger();
+Field IntervalField(const Value& total) {
+  const std::optional<int64_t> sum = std::get<Decimal>(total).ToInteger();
   if (!sum || !std::in_range<Field>(*sum)) {
     throw Error(sqlstate::kDatetimeFieldOverflow, "interval out of range");
   }
   return static_cast<Field>(*sum);
 }
 
-Datum IntervalSum(std::span<const VectorReader> sums, size_t group) {
-  return ToDatum(Type::INTERVAL, IntervalValue{IntervalField<int32_t>(sums[0], group),
-                                               IntervalField<int32_t>(sums[1], group),
-                                               IntervalField<int64_t>(sums[2], group)});
+Datum IntervalSum(std::span<const Value> sums) {
+  return ToDatum(Type::INTERVAL,
+                 IntervalValue{IntervalField<int32_t>(sums[0]), IntervalField<int32_t>(sums[1]),
+                               IntervalField<int64_t>(sums[2])});
 }
 
 // Of int8, float8 or interval.
@@ -77,24 +71,23 @@ Datum ArrayOf(Oid type, std::span<const Datum> elements) {
   });
 }
 
-Datum FloatState(int64_t count, std::span<const VectorReader> sums, size_t group) {
+Datum FloatState(int64_t count, std::span<const Value> sums) {
   std::array<Datum, 6> elements{Float8GetDatum(static_cast<double>(count))};
   for (size_t i = 0; i < sums.size(); ++i) {
-    elements.at(i + 1) = ToDatum(Type::FLOAT8, ValueAt(sums[i], group));
+    elements.at(i + 1) = ToDatum(Type::FLOAT8, sums[i]);
   }
   return ArrayOf(FLOAT8OID, std::span(elements).first(1 + sums.size()));
 }
 
 // As numeric.c's serialization functions write it.
-Datum InternalState(StateFormat format, int64_t count, std::span<const VectorReader> sums,
-                    size_t group) {
+Datum InternalState(StateFormat format, int64_t count, std::span<const Value> sums) {
   // PostgreSQL reads an integer's sums into 128 bits without checking that they fit.
   constexpr int kMaxIntegerWeight = 8;
   static std::string bytes;  // kept, since this runs for every state
   bytes.clear();
   AppendBigEndian(bytes, count);
-  for (const VectorReader& values : sums) {
-    const Decimal sum = std::get<Decimal>(ValueAt(values, group));
+  for (const Value& value : sums) {
+    const auto& sum = std::get<Decimal>(value);
     if (format == StateFormat::kIntegerInternal &&
         (sum.scale != 0 || sum.weight > kMaxIntegerWeight)) {
       RefuseMalformedPage("a sum of integers that is out of range");
@@ -112,7 +105,51 @@ Datum InternalState(StateFormat format, int64_t count, std::span<const VectorRea
   return BytesToDatum(bytes);
 }
 
+// `values` are those of the accumulator's State, and are not looked at if the count is 0.
+NullableDatum BuildState(const RemoteAggregate& aggregate, int64_t count,
+                         std::span<const Value> values) {
+  if (aggregate.format == StateFormat::kCount) return {Int64GetDatum(count), false};
+  // Every other combine function takes NULL for no input.
+  if (count == 0) return {0, true};
+
+  switch (aggregate.format) {
+    case StateFormat::kValue:
+      return {ToDatum(aggregate.argument->type.kind, values[0]), false};
+    case StateFormat::kInt8Sum:
+      return {IntegerSum(values[0]), false};
+    case StateFormat::kInt8Array:
+      return {ArrayOf(INT8OID, std::array{Int64GetDatum(count), IntegerSum(values[0])}), false};
+    case StateFormat::kFloat8Array:
+      return {FloatState(count, values), false};
+    case StateFormat::kIntervalSum:
+      return {IntervalSum(values), false};
+    case StateFormat::kIntervalArray: {
+      const Datum inputs = ToDatum(Type::INTERVAL, IntervalValue{.microseconds = count});
+      return {ArrayOf(INTERVALOID, std::array{IntervalSum(values), inputs}), false};
+    }
+    default:
+      return {InternalState(aggregate.format, count, values), false};
+  }
+}
+
+// Whether its State has one value, of an integer and perhaps a scale, and merges by a MergeRule.
+bool MayBeNarrow(const RemoteAggregate& aggregate) {
+  if (aggregate.kind != Accumulator::MIN && aggregate.kind != Accumulator::MAX) {
+    return aggregate.kind == Accumulator::EXACT_SUM;
+  }
+  const Kind kind = aggregate.argument->type.kind;
+  return !IsFloat(kind) && !IsString(kind) && kind != Type::INTERVAL;
+}
+
 }  // namespace
+
+NullableDatum PartialState(const RemoteAggregate& aggregate, NarrowState state) {
+  const bool is_numeric = aggregate.kind == Accumulator::EXACT_SUM ||
+                          (aggregate.argument && aggregate.argument->type.kind == Type::NUMERIC);
+  const Value value =
+      is_numeric ? Value(Decimal::FromUnscaled(state.value, state.scale)) : state.value;
+  return BuildState(aggregate, state.count, {&value, 1});
+}
 
 PageGroups::PageGroups(const plan::Groups& groups, const RemoteWork& work) : size_(groups.count()) {
   if (size_ == 0) return;
@@ -125,7 +162,8 @@ PageGroups::PageGroups(const plan::Groups& groups, const RemoteWork& work) : siz
     keys_.push_back({kind, VectorReader(groups.keys(i), kind, size_)});
   }
   for (int i = 0; i < groups.states_size(); ++i) {
-    State state{Nth<RemoteAggregate>(work.accumulators, i), &groups.states(i), {}};
+    const auto* aggregate = Nth<RemoteAggregate>(work.accumulators, i);
+    State state{aggregate, &groups.states(i), {}, MayBeNarrow(*aggregate)};
     const std::vector<Kind> kinds = KindsOf(*state.aggregate);
     if (std::cmp_not_equal(state.message->counts_size(), size_) ||
         std::cmp_not_equal(state.message->values_size(), kinds.size())) {
@@ -144,36 +182,20 @@ void PageGroups::Read(size_t group, std::span<NullableDatum> outputs) const {
     const std::optional<Value> value = key.values[group];
     *output++ = {value ? ToDatum(key.kind, *value) : 0, !value};
   }
-  for (const State& state : states_) *output++ = BuildState(state, group);
+  for (size_t i = 0; i < states_.size(); ++i) *output++ = StateOf(i, group);
 }
 
-NullableDatum PageGroups::BuildState(const State& state, size_t group) {
+NullableDatum PageGroups::StateOf(size_t accumulator, size_t group) const {
+  const State& state = states_[accumulator];
   const auto count = static_cast<int64_t>(state.message->counts(static_cast<int>(group)));
-  const StateFormat format = state.aggregate->format;
   if (count < 0) RefuseMalformedPage("a count that is out of range");
-  if (format == StateFormat::kCount) return {Int64GetDatum(count), false};
-  // Every other combine function takes NULL for no input.
-  if (count == 0) return {0, true};
-
-  const VectorReader& first = state.values.front();
-  switch (format) {
-    case StateFormat::kValue:
-      return {ToDatum(state.aggregate->argument->type.kind, ValueAt(first, group)), false};
-    case StateFormat::kInt8Sum:
-      return {IntegerSum(first, group), false};
-    case StateFormat::kInt8Array:
-      return {ArrayOf(INT8OID, std::array{Int64GetDatum(count), IntegerSum(first, group)}), false};
-    case StateFormat::kFloat8Array:
-      return {FloatState(count, state.values, group), false};
-    case StateFormat::kIntervalSum:
-      return {IntervalSum(state.values, group), false};
-    case StateFormat::kIntervalArray: {
-      const Datum inputs = ToDatum(Type::INTERVAL, IntervalValue{.microseconds = count});
-      return {ArrayOf(INTERVALOID, std::array{IntervalSum(state.values, group), inputs}), false};
-    }
-    default:
-      return {InternalState(format, count, state.values, group), false};
+  values_.clear();
+  for (size_t i = 0; count > 0 && i < state.values.size(); ++i) {
+    std::optional<Value> value = state.values[i][group];
+    if (!value) RefuseMalformedPage("a state with inputs but no value");
+    values_.push_back(std::move(*value));
   }
+  return BuildState(*state.aggregate, count, values_);
 }
 
 }  // namespace hbase_fdw

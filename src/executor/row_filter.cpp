@@ -55,7 +55,7 @@ RowFilter::RowFilter(ForeignScanState* node, const ScanSpec& spec, RowDecoder& d
          nullptr});
     if (Expr* array = conditions_.back().varying_array) constants_.EvaluateIfFixed(array);
   }
-  node->ss.ps.qual = nullptr;
+  if (!spec.finishes_groups) node->ss.ps.qual = nullptr;  // There it is the HAVING.
   hashed_arrays_ = CallPostgres([&]() noexcept {
     return AllocSetContextCreateInternal(node->ss.ps.state->es_query_cxt, "hbase_fdw hashed arrays",
                                          ALLOCSET_DEFAULT_SIZES);

@@ -41,6 +41,7 @@ Scan::Scan(ForeignScanState* node)
     row_slot_ = ExecInitExtraTupleSlot(estate, RelationGetDescr(relation), &TTSOpsVirtual);
     single_row_group_ = Allocate(SingleRowGroup(source_.spec, work_, context_));
   });
+  if (source_.spec.finishes_groups) finisher_.emplace(source_.spec, work_, context_);
 }
 
 void Scan::Stop() {
@@ -49,6 +50,7 @@ void Scan::Stop() {
   groups_ = {};
   page_ = {};
   copies_left_ = 0;
+  if (finisher_) finisher_->Stop();
 }
 
 bool Scan::Recheck() {
@@ -77,7 +79,7 @@ bool Scan::LoadRow(size_t row) {
     return false;
   if (single_row_group_ != nullptr) {
     CallPostgres([&]() noexcept { single_row_group_->Compute(group_); });
-    StoreGroup(true);
+    finisher_ ? finisher_->Add(group_) : StoreGroup(true);
   }
   return true;
 }
@@ -108,7 +110,31 @@ void Scan::StoreGroup(bool with_states) {
   }
 }
 
+void Scan::FinishGroups() {
+  finisher_->Start();
+  while (NextPage()) {
+    finisher_->Add(groups_);
+    for (size_t row = 0; row < rows_.size(); ++row) {
+      LoadRow(row);
+      ForgetRow();
+    }
+  }
+  page_ = {};
+}
+
+void Scan::ForgetRow() {
+  CallPostgres([&]() noexcept {
+    CHECK_FOR_INTERRUPTS();
+    ResetExprContext(context_);
+  });
+}
+
 void Scan::Next() {
+  if (finisher_) {
+    if (!finisher_->has_started()) FinishGroups();
+    finisher_->Next(node_->ss.ss_ScanTupleSlot);
+    return;
+  }
   if (copies_left_ > 0) {
     --copies_left_;
     groups_.Read(next_group_ - 1, group_);  // The last copy's values went with its memory.
@@ -123,10 +149,7 @@ void Scan::Next() {
     } else if (!NextPage()) {
       break;
     }
-    CallPostgres([&]() noexcept {
-      CHECK_FOR_INTERRUPTS();
-      ResetExprContext(context_);
-    });
+    ForgetRow();
   }
   CallPostgres([&]() noexcept { ExecClearTuple(node_->ss.ss_ScanTupleSlot); });
 }

@@ -1,9 +1,11 @@
-// Runs a ForeignScan: returns the rows or partial groups of its pages, one at a time.
+// Runs a ForeignScan: returns the rows or groups of its pages, one at a time.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
+#include "executor/group_finisher.h"
 #include "executor/partial_states.h"
 #include "executor/scan_reader.h"
 #include "executor/single_row_group.h"
@@ -26,6 +28,9 @@ class Scan {
   bool Recheck();
 
   [[nodiscard]] const ScanStatistics& statistics() const { return reader_.statistics(); }
+  [[nodiscard]] uint64_t bytes_spilled() const {
+    return finisher_ ? finisher_->bytes_spilled() : 0;
+  }
 
  private:
   bool NextPage();
@@ -33,6 +38,8 @@ class Scan {
   bool LoadRow(size_t row);
   bool LoadGroup(size_t group);
   void StoreGroup(bool with_states);
+  void FinishGroups();
+  void ForgetRow();
 
   ForeignScanState* node_;
   ExprContext* context_;
@@ -47,6 +54,7 @@ class Scan {
   TupleTableSlot* row_slot_;
   SingleRowGroup* single_row_group_ = nullptr;
   std::vector<NullableDatum> group_;  // the keys, then the accumulators' states
+  std::optional<GroupFinisher> finisher_;
 
   plan::Page page_;
   PageRows rows_;

@@ -2,9 +2,11 @@
 
 extern "C" {
 #include <access/htup_details.h>
+#include <catalog/objectaccess.h>
 #include <catalog/pg_aggregate.h>
 #include <catalog/pg_proc_d.h>
 #include <foreign/foreign.h>
+#include <utils/acl.h>
 #include <utils/syscache.h>
 }
 
@@ -29,6 +31,12 @@ AggregateDefinition LookUpAggregate(Oid aggregate_id) noexcept {
   }
   ReleaseSysCache(tuple);
   return definition;
+}
+
+void CheckMayRun(Oid aggregate_id) noexcept {
+  const AclResult right = pg_proc_aclcheck(aggregate_id, GetUserId(), ACL_EXECUTE);
+  if (right != ACLCHECK_OK) aclcheck_error(right, OBJECT_AGGREGATE, get_func_name(aggregate_id));
+  InvokeFunctionExecuteHook(aggregate_id);
 }
 
 Oid MergeAggregateOf(Oid server_id) noexcept {

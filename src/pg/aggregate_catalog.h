@@ -18,6 +18,9 @@ struct AggregateDefinition {
 
 AggregateDefinition LookUpAggregate(Oid aggregate_id) noexcept;
 
+// As an Agg node does, for an aggregate that runs without one.
+void CheckMayRun(Oid aggregate_id) noexcept;
+
 // The extension's own aggregates.
 Oid MergeAggregateOf(Oid server_id) noexcept;
 bool IsOwnMedian(Oid aggregate_id) noexcept;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "planner/bytewise_equality.h"
 #include "planner/costs.h"
 #include "planner/grouping_rewriter.h"
 #include "planner/remote_aggregate.h"
@@ -15,16 +16,35 @@ extern "C" {
 #include <optimizer/planner.h>
 #include <optimizer/prep.h>
 #include <optimizer/tlist.h>
+#include <utils/fmgroids.h>
+#include <utils/selfuncs.h>
 }
 
 namespace hbase_fdw {
 namespace {
+
+// With fewer, a Finalize node costs next to nothing, and keeps its groups for a rescan. This many
+// is also PostgreSQL's guess for a column that has no statistics.
+constexpr double kManyGroups = DEFAULT_NUM_DISTINCT;
 
 struct Grouping {
   PathTarget* target;  // what the finished groups must give
   List* clauses;       // SortGroupClauses
   List* having;
 };
+
+bool IsCountOfDistinctBytes(const Aggref* aggregate) noexcept {
+  return aggregate->aggfnoid == F_COUNT_ANY && aggregate->aggdistinct != NIL &&
+         aggregate->aggorder == NIL &&
+         IsEqualOnlyBytewise(Nth<TargetEntry>(aggregate->args, 0)->expr,
+                             Nth<SortGroupClause>(aggregate->aggdistinct, 0));
+}
+
+// NULL for a row that the aggregate's filter leaves out.
+Expr* CountedValueOf(const Aggref* count) noexcept {
+  Expr* value = Nth<TargetEntry>(count->args, 0)->expr;
+  return count->aggfilter ? IfThenElse(count->aggfilter, value, NullLike(value)) : value;
+}
 
 // The scan's output: the keys, then a state for each aggregate.
 class PartialTarget {
@@ -65,14 +85,15 @@ class PartialTarget {
   ScanSpec spec;
   PathTarget* target = create_empty_pathtarget();
   const char* refusal = nullptr;
+  bool can_finish = enable_hashagg;  // whether the scan could do without an Agg node
 
  private:
   bool Build(const Grouping& grouping) noexcept {
     for (int i = 0; i < list_length(grouping.target->exprs); ++i) {
       const Index reference = get_pathtarget_sortgroupref(grouping.target, i);
-      const bool is_key =
-          reference != 0 && get_sortgroupref_clause_noerr(reference, grouping.clauses);
-      if (is_key && !AddKey(Nth<Expr>(grouping.target->exprs, i), reference)) return false;
+      const SortGroupClause* clause =
+          reference != 0 ? get_sortgroupref_clause_noerr(reference, grouping.clauses) : nullptr;
+      if (clause && !AddKey(Nth<Expr>(grouping.target->exprs, i), clause)) return false;
     }
     if (!AddInputsOf(As<Node>(list_concat_copy(grouping.target->exprs, grouping.having)))) {
       return false;
@@ -80,10 +101,17 @@ class PartialTarget {
     for (const Aggref* aggregate : Items<Aggref>(spec.aggregates)) {
       add_column_to_pathtarget(target, PartialOf(aggregate), 0);
     }
+    for (const Aggref* count : Items<Aggref>(spec.distinct_counts)) {
+      // The translator refuses it, and says why.
+      if (!can_finish) return TranslateAggregate(translator_, count) != nullptr;
+      spec.group_keys = lappend(spec.group_keys, CountedValueOf(count));
+      if (translator_.Translate(llast(spec.group_keys)) == nullptr) return false;
+    }
     return true;
   }
 
-  bool AddKey(Expr* key, Index reference) noexcept {
+  // With no clause, the key only makes the regions' groups finer than the query's.
+  bool AddKey(Expr* key, const SortGroupClause* clause) noexcept {
     // setrefs.c would take it for one of the scan's outputs, and a rescan would not notice that
     // its parameters had changed.
     if (!IsA(key, Const) && IsRowIndependent(key)) {
@@ -92,20 +120,28 @@ class PartialTarget {
     }
     if (translator_.Translate(key) == nullptr) return false;
     spec.group_keys = lappend(spec.group_keys, key);
-    add_column_to_pathtarget(target, key, reference);
+    add_column_to_pathtarget(target, key, clause ? clause->tleSortGroupRef : 0);
+    can_finish = can_finish && clause != nullptr && IsEqualOnlyBytewise(key, clause);
     return true;
   }
 
   // Adds what the Finalize node needs in order to compute an expression.
   bool AddInputsOf(Node* node) noexcept {
     if (node == nullptr || list_member(spec.group_keys, node)) return true;
+    if (IsA(node, Aggref) && IsCountOfDistinctBytes(As<Aggref>(node))) {
+      spec.distinct_counts = list_append_unique(spec.distinct_counts, node);
+      return true;
+    }
     if (IsA(node, Aggref)) {
       spec.aggregates = list_append_unique(spec.aggregates, node);
       return TranslateAggregate(translator_, As<Aggref>(node)) != nullptr;
     }
-    if (IsA(node, GroupingFunc)) return true;
+    if (IsA(node, GroupingFunc)) {
+      can_finish = false;
+      return true;
+    }
     // Simplification can leave a column where the query had a key. Finer groups do no harm.
-    if (IsA(node, Var) || IsA(node, PlaceHolderVar)) return AddKey(As<Expr>(node), 0);
+    if (IsA(node, Var) || IsA(node, PlaceHolderVar)) return AddKey(As<Expr>(node), nullptr);
     return !AnyChild(node, [&](Node* child) { return !AddInputsOf(child); });
   }
 
@@ -153,6 +189,26 @@ void AddFinalizePaths(PlannerInfo* root, RelOptInfo* output, const Grouping& gro
   }
 }
 
+// Returns false, and adds nothing, if a Finalize node would do as well.
+bool AddFinishingPath(PlannerInfo* root, const TableInfo& table, const Conditions& conditions,
+                      RelOptInfo* output, const Grouping& grouping, ScanSpec spec) noexcept {
+  const double groups =
+      estimate_num_groups(root, spec.FinalKeys(), conditions.RowsPassing(), nullptr, nullptr);
+  if (spec.distinct_counts == NIL && groups < kManyGroups) return false;
+  spec.finishes_groups = true;
+  const Cost startup = EstimateRead(root, spec, conditions).total;
+  QualCost having;
+  cost_qual_eval(&having, grouping.having, root);
+  const double rows =
+      clamp_row_est(groups * clauselist_selectivity(root, grouping.having, 0, JOIN_INNER, nullptr));
+  DropLocalPaths(output);
+  add_path(output, As<Path>(create_foreign_upper_path(
+                       root, output, grouping.target, rows, startup,
+                       startup + (groups * (cpu_tuple_cost + having.per_tuple)), NIL, nullptr,
+                       PathPrivate(table, spec, grouping.having))));
+  return true;
+}
+
 void PushGrouping(PlannerInfo* root, UpperRelationKind stage, TableInfo& table, RelOptInfo* output,
                   const Grouping& grouping) noexcept {
   const Conditions conditions(root, table);
@@ -161,6 +217,10 @@ void PushGrouping(PlannerInfo* root, UpperRelationKind stage, TableInfo& table, 
   if (partial.refusal != nullptr) return;
 
   const bool is_partial = stage == UPPERREL_PARTIAL_GROUP_AGG;
+  if (!is_partial && partial.can_finish &&
+      AddFinishingPath(root, table, conditions, output, grouping, partial.spec)) {
+    return;
+  }
   // The regions compute the target, and its cost is counted with theirs.
   if (!is_partial) set_pathtarget_cost_width(root, partial.target)->cost = {};
   PathTarget* target = is_partial ? output->reltarget : partial.target;

@@ -19,24 +19,6 @@ namespace {
 // A seek skips no fewer rows than a block holds, so it reads more than pass.
 constexpr double kLeastShareReadBySeeking = 0.02;
 
-// In the order in which a heap scan would run them: one-time conditions, then by security level,
-// then by cost.
-List* InExecutionOrder(PlannerInfo* root, List* conditions) noexcept {
-  const auto rank = [&](const ListCell& cell) {
-    auto* condition = static_cast<RestrictInfo*>(cell.ptr_value);
-    const Cost cost = condition->eval_cost.per_tuple;
-    const bool is_harmless = condition->leakproof && cost < 10 * cpu_operator_cost;
-    return std::tuple(!condition->pseudoconstant, is_harmless ? 0 : condition->security_level,
-                      cost);
-  };
-  if (conditions == NIL) return NIL;
-  QualCost unused;
-  cost_qual_eval(&unused, conditions, root);  // fills in eval_cost
-  std::ranges::stable_sort(conditions->elements, conditions->elements + conditions->length, {},
-                           rank);
-  return conditions;
-}
-
 Node* WithParameters(PlannerInfo* root, Node* node, Index own, Conditions::Stage stage) noexcept {
   if (IsA(node, PlaceHolderVar)) return node;
   if (!IsA(node, Var)) {
@@ -73,6 +55,22 @@ List* Members(const List* list, const Bitmapset* positions) noexcept {
 }
 
 }  // namespace
+
+List* InExecutionOrder(PlannerInfo* root, List* conditions) noexcept {
+  const auto rank = [&](const ListCell& cell) {
+    auto* condition = static_cast<RestrictInfo*>(cell.ptr_value);
+    const Cost cost = condition->eval_cost.per_tuple;
+    const bool is_harmless = condition->leakproof && cost < 10 * cpu_operator_cost;
+    return std::tuple(!condition->pseudoconstant, is_harmless ? 0 : condition->security_level,
+                      cost);
+  };
+  if (conditions == NIL) return NIL;
+  QualCost unused;
+  cost_qual_eval(&unused, conditions, root);  // fills in eval_cost
+  std::ranges::stable_sort(conditions->elements, conditions->elements + conditions->length, {},
+                           rank);
+  return conditions;
+}
 
 Conditions::Conditions(PlannerInfo* root, const TableInfo& table, const List* join_conditions,
                        Stage stage) noexcept

@@ -6,6 +6,10 @@
 
 namespace hbase_fdw {
 
+// Sorts RestrictInfos as a heap scan would run them: one-time conditions, then by security level,
+// then by cost.
+List* InExecutionOrder(PlannerInfo* root, List* conditions) noexcept;
+
 class Conditions {
  public:
   // A nested loop passes the other table's columns as parameters. Only a finished plan may claim

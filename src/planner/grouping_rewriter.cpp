@@ -33,11 +33,6 @@ Aggref* CountOfRows() noexcept {
   return count;
 }
 
-Expr* NullLike(const Expr* expression) noexcept {
-  const Node* node = As<Node>(expression);
-  return As<Expr>(makeNullConst(exprType(node), exprTypmod(node), exprCollation(node)));
-}
-
 bool CountsDuplicates(const Aggref* aggregate) noexcept {
   return aggregate->aggdistinct == NIL &&
          (aggregate->aggfnoid >= FirstGenbkiObjectId ||
@@ -76,6 +71,24 @@ Expr* PartialOf(const Aggref* aggregate) noexcept {
   Aggref* partial = Copy(aggregate);
   mark_partial_aggref(partial, AGGSPLIT_INITIAL_SERIAL);
   return As<Expr>(partial);
+}
+
+Expr* NullLike(const Expr* expression) noexcept {
+  const Node* node = As<Node>(expression);
+  return As<Expr>(makeNullConst(exprType(node), exprTypmod(node), exprCollation(node)));
+}
+
+Expr* IfThenElse(Expr* condition, Expr* if_true, Expr* otherwise) noexcept {
+  CaseWhen* branch = makeNode(CaseWhen);
+  branch->expr = condition;
+  branch->result = if_true;
+  CaseExpr* choice = makeNode(CaseExpr);
+  choice->casetype = exprType(As<Node>(otherwise));
+  choice->casecollid = exprCollation(As<Node>(otherwise));
+  choice->args = list_make1(branch);
+  choice->defresult = otherwise;
+  choice->location = branch->location = -1;
+  return As<Expr>(choice);
 }
 
 GroupingRewriter::GroupingRewriter(PlannerInfo* root, const TableInfo& table,
@@ -163,16 +176,7 @@ Expr* GroupingRewriter::AddOutput(Expr* expression, List** positions) noexcept {
 }
 
 Expr* GroupingRewriter::IfGroup(Expr* of_group, Expr* of_row) const noexcept {
-  CaseWhen* branch = makeNode(CaseWhen);
-  branch->expr = Copy(flag_);
-  branch->result = of_group;
-  CaseExpr* choice = makeNode(CaseExpr);
-  choice->casetype = exprType(As<Node>(of_row));
-  choice->casecollid = exprCollation(As<Node>(of_row));
-  choice->args = list_make1(branch);
-  choice->defresult = of_row;
-  choice->location = branch->location = -1;
-  return As<Expr>(choice);
+  return IfThenElse(Copy(flag_), of_group, of_row);
 }
 
 // Makes keys of the largest parts that regions can compute. A part whose columns are keys already

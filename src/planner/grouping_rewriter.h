@@ -11,6 +11,9 @@ List* AggregatesOf(const PlannerInfo* root) noexcept;
 // The Aggref that gives an aggregate's state instead of its result.
 Expr* PartialOf(const Aggref* aggregate) noexcept;
 
+Expr* NullLike(const Expr* expression) noexcept;
+Expr* IfThenElse(Expr* condition, Expr* if_true, Expr* otherwise) noexcept;
+
 class GroupingRewriter {
  public:
   // The columns that joins and local conditions need are keys from the start.

@@ -1,5 +1,7 @@
 #include "planner/scan_plan.h"
 
+#include <utility>
+
 #include "pg/settings.h"
 #include "planner/conditions.h"
 #include "planner/map_lookups.h"
@@ -8,6 +10,7 @@
 extern "C" {
 #include <optimizer/optimizer.h>
 #include <optimizer/planmain.h>
+#include <optimizer/restrictinfo.h>
 #include <optimizer/tlist.h>
 #include <rewrite/rewriteManip.h>
 }
@@ -57,7 +60,7 @@ List* ConstantsOf(const ScanSpec& spec) noexcept {
 void DetachExpressions(Index range_index, ScanSpec& spec) noexcept {
   for (List** expressions :
        {&spec.conditions, &spec.key_conditions, &spec.seek_conditions, &spec.outputs,
-        &spec.group_keys, &spec.aggregates, &spec.sort_keys, &spec.limit}) {
+        &spec.group_keys, &spec.aggregates, &spec.distinct_counts, &spec.sort_keys, &spec.limit}) {
     *expressions = Copy(*expressions);
     ChangeVarNodes(As<Node>(*expressions), static_cast<int>(range_index), kSpecRangeIndex, 0);
     fix_opfuncids(As<Node>(*expressions));
@@ -74,6 +77,21 @@ List* OwnColumnsIn(List* expressions, Index range_index) noexcept {
   return columns;
 }
 
+List* TargetListOf(List* expressions) noexcept {
+  PathTarget* target = create_empty_pathtarget();
+  target->exprs = expressions;
+  return make_tlist_from_pathtarget(target);
+}
+
+// An Agg node would run the cheapest first.
+List* InHavingOrder(PlannerInfo* root, const List* having) noexcept {
+  List* conditions = NIL;
+  for (Expr* clause : Items<Expr>(having)) {
+    conditions = lappend(conditions, make_simple_restrictinfo(root, clause));
+  }
+  return extract_actual_clauses(InExecutionOrder(root, conditions), false);
+}
+
 }  // namespace
 
 List* PathPrivate(const TableInfo& table, const ScanSpec& spec, List* extra_conditions) noexcept {
@@ -88,10 +106,12 @@ ForeignScan* GetForeignPlan(PlannerInfo* root, RelOptInfo* relation, Oid /*relat
   const TableInfo& table = *TableInfo::Of(root->simple_rel_array[range_index]);
   ScanSpec spec = ScanSpec::FromList(Nth<List>(path->fdw_private, 1));
   const ParamPathInfo* join = path->path.param_info;
-  const Conditions conditions(root, table,
-                              join ? join->ppi_clauses : Nth<List>(path->fdw_private, 2),
+  List* extra_conditions = Nth<List>(path->fdw_private, 2);
+  List* having = spec.finishes_groups ? std::exchange(extra_conditions, NIL) : NIL;
+  const Conditions conditions(root, table, join ? join->ppi_clauses : extra_conditions,
                               Conditions::Stage::kPlan);
-  List* qual = conditions.Place(spec, IS_SIMPLE_REL(relation));
+  List* qual =
+      list_concat(conditions.Place(spec, IS_SIMPLE_REL(relation)), InHavingOrder(root, having));
   if (const char* why = WhyGroupingIsLocal(root, table, spec)) {
     spec.kept_local = lappend(spec.kept_local, makeString(pstrdup(why)));
   }
@@ -104,12 +124,15 @@ ForeignScan* GetForeignPlan(PlannerInfo* root, RelOptInfo* relation, Oid /*relat
                    range_index);
   spec.outputs = NarrowedToLookups(root, spec.outputs);
   List* constants = ConstantsOf(spec);
+  List* scan_target_list = table.scan_target_list;
+  if (spec.finishes_groups) {
+    scan_target_list = TargetListOf(list_concat(spec.FinalKeys(), spec.FinalAggregates()));
+  } else if (returns_states_only) {
+    scan_target_list = make_tlist_from_pathtarget(path->path.pathtarget);
+  }
   DetachExpressions(range_index, spec);
   return make_foreignscan(target_list, qual, returns_states_only ? 0 : range_index, constants,
-                          spec.ToList(),
-                          returns_states_only ? make_tlist_from_pathtarget(path->path.pathtarget)
-                                              : table.scan_target_list,
-                          NIL, outer_plan);
+                          spec.ToList(), scan_target_list, NIL, outer_plan);
 }
 
 }  // namespace hbase_fdw

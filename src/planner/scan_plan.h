@@ -10,7 +10,7 @@ extern "C" {
 namespace hbase_fdw {
 
 // The fdw_private of a path. `extra_conditions` has RestrictInfos beyond the table's own and those
-// of the path's parameterization.
+// of the path's parameterization, or else the HAVING of a scan that finishes groups.
 List* PathPrivate(const TableInfo& table, const ScanSpec& spec,
                   List* extra_conditions = NIL) noexcept;
 

@@ -14,12 +14,22 @@ void ForEachMember(Spec& spec, F visit) {
       std::tie(spec.operation, spec.pushdown, spec.conceals_data, spec.conditions,
                spec.key_conditions, spec.seek_conditions, spec.is_remote, spec.batch_parameter,
                spec.batch_size, spec.outputs, spec.group_keys, spec.aggregates, spec.positions,
-               spec.group_flag_position, spec.repeats_groups, spec.key_order, spec.stream_column,
-               spec.stream_count, spec.nulls_pass, spec.sort_keys, spec.descending,
-               spec.nulls_first, spec.limit, spec.kept_local, spec.top_n_refusal));
+               spec.group_flag_position, spec.repeats_groups, spec.finishes_groups,
+               spec.distinct_counts, spec.key_order, spec.stream_column, spec.stream_count,
+               spec.nulls_pass, spec.sort_keys, spec.descending, spec.nulls_first, spec.limit,
+               spec.kept_local, spec.top_n_refusal));
 }
 
 }  // namespace
+
+List* ScanSpec::FinalKeys() const noexcept {
+  return list_truncate(list_copy(group_keys),
+                       list_length(group_keys) - list_length(distinct_counts));
+}
+
+List* ScanSpec::FinalAggregates() const noexcept {
+  return list_concat_copy(distinct_counts, aggregates);
+}
 
 List* ScanSpec::ToList() const noexcept {
   List* list = NIL;

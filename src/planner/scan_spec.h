@@ -43,6 +43,10 @@ struct ScanSpec {
   // Whether a group is returned once for each of its rows, which the last aggregate counts. Only
   // the first copy has the states.
   bool repeats_groups = false;
+  // Whether the scan merges and finalizes the groups itself, and has the HAVING as its own quals.
+  // Its tuple is then FinalKeys() and FinalAggregates().
+  bool finishes_groups = false;
+  List* distinct_counts = NIL;  // Aggrefs, whose values are the last of `group_keys`
 
   KeyOrder key_order = KeyOrder::kAny;
   // The key column before which the read is divided into streams, if it must be to come out in
@@ -59,6 +63,9 @@ struct ScanSpec {
   List* top_n_refusal = NIL;  // likewise for ORDER BY, which `require` does not insist on
 
   [[nodiscard]] bool FiltersRemotely() const { return pushdown && operation != Operation::kLookup; }
+
+  [[nodiscard]] List* FinalKeys() const noexcept;
+  [[nodiscard]] List* FinalAggregates() const noexcept;
 
   [[nodiscard]] List* ToList() const noexcept;
   static ScanSpec FromList(const List* list) noexcept;
