@@ -12,8 +12,6 @@
 namespace hbase_fdw {
 namespace {
 
-// Pages in flight or waiting share this much memory: on a large cluster they are many and small.
-constexpr size_t kPageMemoryBytes = 24U << 20U;
 constexpr size_t kMaxPages = 96;
 // How many regions ahead to look for one whose server has room for a call.
 constexpr size_t kLookahead = 4 * kMaxPages;
@@ -186,7 +184,7 @@ void PageScheduler::StartCall(Position stretch, const Region& region,
                        !statistics_.regions_without_endpoint.contains(region.name);
   order.rows = page_rows_;
   order.bytes = static_cast<uint32_t>(
-      std::min<size_t>(request_.page_bytes, kPageMemoryBytes / Capacity(*map)));
+      std::min<size_t>(request_.page_bytes, request_.memory_bytes / Capacity(*map)));
   order.is_long_read = stretch->is_long_read;
   order.resume_after = stretch->resume_after;
   // After a failure, nobody knows how far the scanner has moved.

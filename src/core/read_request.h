@@ -31,6 +31,8 @@ struct ReadRequest {
   bool require_endpoint = false;  // fail instead of falling back to plain scans
   uint32_t page_rows = 10'000;
   uint32_t page_bytes = 1U << 20U;
+  // Pages in flight or waiting share this much: on a large cluster they are many and small.
+  size_t memory_bytes = 24U << 20U;
   uint32_t page_milliseconds = 1000;
   int max_parallel_calls = 4;           // per region server
   size_t max_pages = SIZE_MAX;          // in flight or waiting

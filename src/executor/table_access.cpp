@@ -1,5 +1,6 @@
 #include "executor/table_access.h"
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -39,6 +40,10 @@ ReadRequest NewReadRequest(const TableMapping& table, plan::Plan plan, bool push
   request.allow_filters = pushdown;
   request.page_rows = table.fetch_size;
   request.page_bytes = settings::page_bytes;
+  // Each page sends its groups anew, so a few large ones are much less to merge.
+  if (request.plan.has_aggregate()) {
+    request.memory_bytes = std::max(request.memory_bytes, static_cast<size_t>(work_mem) * 1024);
+  }
   request.page_milliseconds = settings::page_milliseconds;
   request.max_parallel_calls = settings::max_parallel_calls;
   return request;

@@ -19,7 +19,7 @@ int pushdown = kPushdownOn;
 bool file_reader = true;
 bool column_cache = true;
 int max_parallel_calls = 4;
-int page_bytes = 4 << 20;
+int page_bytes = 32 << 20;
 int page_milliseconds = 1000;
 std::optional<int64_t> as_of;
 
