@@ -9,7 +9,11 @@
 #   make test                                every test, likewise
 #   make bench [ROWS=n] [SYSTEMS='a b'] [QUERIES='a b'] [KEEP=1] [LOAD_ONLY=1]
 #                                            KEEP=1 leaves the cluster up and loaded for the next run
+<<<<<<< HEAD
 #                                            QUERIES may also name scaling and dashboards
+=======
+#   make bench-kernels [JMH='arguments']     the coprocessor's kernels alone, with no cluster
+>>>>>>> 3cbc54b (wip)
 #   make cluster-up [SERVERS=2] [PHOENIX=1]  a throw-away cluster with the current code installed
 #   make cluster-down
 #   make lint, make format
@@ -49,7 +53,7 @@ cpp_files = $(shell find src test -name '*.cpp' -o -name '*.h')
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 .PHONY: all install installcheck jar clean packages cluster-parts cluster-up cluster-down demo \
-  bench test test-on-cluster lint-tools lint lint-cpp lint-java lint-scripts format
+  bench bench-kernels test test-on-cluster lint-tools lint lint-cpp lint-java lint-scripts format
 
 # Building and installing
 
@@ -115,6 +119,10 @@ bench: packages cluster-parts build/peers/phoenix.classpath $(VENV)/installed
 	  $(if $(filter-out 0,$(LOAD_ONLY)),--load-only) \
 	  $(if $(SYSTEMS),--systems $(SYSTEMS)) $(if $(QUERIES),--queries $(QUERIES))
 
+bench-kernels: packages
+	$(MAVEN) -f coprocessor/core/pom.xml -Pjmh test-compile
+	java -cp "$$(cat coprocessor/core/target/jmh/classpath)" org.openjdk.jmh.Main $(JMH)
+
 # Tests
 
 REGRESS = setup $(filter-out setup hbase_fdw--%,$(sort $(basename $(notdir $(wildcard sql/*.sql)))))
@@ -159,7 +167,7 @@ lint-scripts: lint-tools
 	shellcheck .ci/run $(shell find test -name '*.sh')
 
 lint-java: lint-tools
-	$(MAVEN) -f coprocessor/pom.xml -Plint -DskipTests clean package
+	$(MAVEN) -f coprocessor/pom.xml -Plint,jmh -DskipTests clean package
 	$(MAVEN) -f test/peers/pom.xml -Plint clean compile
 
 # clang-tidy has a build tree of its own, since it cannot read GCC's precompiled headers.

@@ -6,7 +6,6 @@ import hbasefdw.vector.Decimals;
 import hbasefdw.vector.DoubleValues;
 import hbasefdw.vector.Floats;
 import hbasefdw.vector.Kernel;
-import hbasefdw.vector.LongValues;
 import hbasefdw.vector.Types;
 
 /** The arithmetic operators. Overflow, underflow and division by zero are handed back. */
@@ -22,14 +21,14 @@ final class Arithmetic {
     site.require(isOperand(site.kindOf(0), site.kind) && isOperand(site.kindOf(1), site.kind));
     switch (Types.family(site.kind)) {
       case INT8:
-        return integers(site);
+        return new IntegerArithmetic(site);
       case FLOAT8:
         site.require(site.call.getFunction() != Function.MODULO);
         return floats(site);
       case NUMERIC:
         return site.call.getFunction() == Function.DIVIDE
             ? NumericDivision.divide(site)
-            : NumericArithmetic.kernel(site);
+            : new NumericArithmetic(site);
       default:
         throw site.mismatch();
     }
@@ -38,24 +37,6 @@ final class Arithmetic {
   /** An integer of any width will do, since the result is checked. */
   private static boolean isOperand(Kind operand, Kind result) {
     return Types.widensTo(operand, result) || (Types.isInteger(operand) && Types.isInteger(result));
-  }
-
-  private static Kernel integers(CallSite site) {
-    long[] lefts = site.input(0, LongValues.class).values;
-    long[] rights = site.input(1, LongValues.class).values;
-    long[] results = ((LongValues) site.result).values;
-    Function operator = site.call.getFunction();
-    int width = Types.width(site.kind);
-    return selection -> {
-      for (int i = 0; i < selection.size; i++) {
-        int row = selection.rows[i];
-        long result = apply(operator, lefts[row], rights[row]);
-        results[row] = result;
-        if (result == Decimals.OVERFLOW || !Types.fits(result, width)) {
-          site.batch.handBack(row);
-        }
-      }
-    };
   }
 
   /** Returns OVERFLOW also for a division by zero, and for the least bigint as a summand. */

@@ -4,8 +4,10 @@ import hbasefdw.codec.NumberCasts;
 import hbasefdw.codec.TypeModifier;
 import hbasefdw.plan.Type.Kind;
 import hbasefdw.vector.BytesValues;
+import hbasefdw.vector.DecimalValues;
 import hbasefdw.vector.Kernel;
 import hbasefdw.vector.LongValues;
+import hbasefdw.vector.Selection;
 import hbasefdw.vector.Types;
 import hbasefdw.vector.Values;
 
@@ -14,8 +16,29 @@ final class Casts {
   private Casts() {}
 
   static Kernel kernel(CallSite site) {
+    if (Types.isInteger(site.kindOf(0)) && site.kind == Kind.NUMERIC && !site.type.hasPrecision()) {
+      return integersToNumerics(site);
+    }
     return site.batch.inOrder(
         conversion(site), TypeModifier.kernel(site.batch, site.type, site.result, true));
+  }
+
+  private static BulkKernel integersToNumerics(CallSite site) {
+    long[] source = site.input(0, LongValues.class).values;
+    DecimalValues target = (DecimalValues) site.result;
+    return new BulkKernel() {
+      @Override
+      public void apply(Selection selection) {
+        System.arraycopy(source, 0, target.unscaled, 0, selection.end());
+        target.setScales(selection, 0);
+      }
+
+      @Override
+      public boolean tryAll(Selection selection) {
+        apply(selection);
+        return true;
+      }
+    };
   }
 
   private static Kernel conversion(CallSite site) {

@@ -14,6 +14,11 @@ final class DateTrunc {
   private final Zone zone;
   private final DayCache starts;
 
+  // Instants that are known to have the last result: a day of them at most, and perhaps none.
+  private long periodStart;
+  private long periodEnd;
+  private long periodResult;
+
   private DateTrunc(DateUnit unit, Zone zone, Batch batch) {
     this.unit = unit;
     this.zone = zone;
@@ -31,14 +36,27 @@ final class DateTrunc {
     long[] source = site.input(1, LongValues.class).values;
     long[] target = ((LongValues) site.result).values;
     return selection -> {
-      for (int i = 0; i < selection.size; i++) {
-        int row = selection.rows[i];
-        target[row] = function.truncate(source[row]);
-        if (target[row] == Zone.UNKNOWN) {
-          site.batch.handBack(row);
+      int[] rows = selection.rows;
+      for (int i = 0; i < selection.size; ) {
+        i = function.repeat(source, target, rows, i, selection.size);
+        if (i < selection.size) {
+          int row = rows[i++];
+          target[row] = function.truncate(source[row]);
+          if (target[row] == Zone.UNKNOWN) {
+            site.batch.handBack(row);
+          }
         }
       }
     };
+  }
+
+  /** Does the leading rows that have the last result, and returns the index after them. */
+  private int repeat(long[] source, long[] target, int[] rows, int from, int to) {
+    int i = from;
+    for (; i < to && source[rows[i]] >= periodStart && source[rows[i]] < periodEnd; i++) {
+      target[rows[i]] = periodResult;
+    }
+    return i;
   }
 
   private long truncate(long timestamp) {
@@ -46,10 +64,22 @@ final class DateTrunc {
     if (local == Zone.UNKNOWN) {
       return Times.isInfiniteTimestamp(timestamp) ? timestamp : Zone.UNKNOWN;
     }
+    long start;
+    long result;
     if (unit.micros != 0) {
-      return Zone.ifFinite(timestamp - Math.floorMod(local, unit.micros));
+      start = timestamp - Math.floorMod(local, unit.micros);
+      result = Zone.ifFinite(start);
+    } else {
+      start = timestamp - Math.floorMod(local, Times.MICROS_PER_DAY);
+      result = starts.get(Math.floorDiv(local, Times.MICROS_PER_DAY));
     }
-    return starts.get(Math.floorDiv(local, Times.MICROS_PER_DAY));
+    // A result that comes twice in a row suggests that the rows are in order of time.
+    boolean isRepeated = result == periodResult && result != Zone.UNKNOWN;
+    long end = start + (unit.micros != 0 ? unit.micros : Times.MICROS_PER_DAY);
+    periodStart = start;
+    periodEnd = isRepeated && zone.isSteady(start, end - 1) ? end : start;
+    periodResult = result;
+    return result;
   }
 
   private long startOfUnit(long day) {

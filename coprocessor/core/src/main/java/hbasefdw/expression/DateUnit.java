@@ -7,8 +7,10 @@ import hbasefdw.vector.Times;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** The units of date_trunc and extract, in PostgreSQL's spellings. */
@@ -38,6 +40,14 @@ enum DateUnit {
   /** PostgreSQL ignores the rest of a longer word. */
   private static final int SIGNIFICANT_LETTERS = 10;
 
+  private static final Map<String, DateUnit> BY_SPELLING = new HashMap<>();
+
+  static {
+    for (DateUnit unit : values()) {
+      unit.spellings().forEach(spelling -> BY_SPELLING.put(spelling, unit));
+    }
+  }
+
   /** The unit's length, or 0 unless it is a part of a day. */
   final long micros;
 
@@ -58,7 +68,7 @@ enum DateUnit {
     String name = new String(names.arrays[0], names.offsets[0], names.lengths[0], ISO_8859_1);
     String word =
         name.substring(0, Math.min(name.length(), SIGNIFICANT_LETTERS)).toLowerCase(Locale.ROOT);
-    return Arrays.stream(values()).filter(unit -> unit.spellings().contains(word)).findAny();
+    return Optional.ofNullable(BY_SPELLING.get(word));
   }
 
   /** Whether date_trunc takes it. */

@@ -1,6 +1,7 @@
 package hbasefdw.expression;
 
 import hbasefdw.plan.Type.Kind;
+import hbasefdw.vector.LongValues;
 import hbasefdw.vector.Selection;
 import hbasefdw.vector.Values;
 
@@ -22,13 +23,22 @@ public abstract class Evaluator {
    */
   public abstract void evaluate(Selection selection);
 
+  /** Likewise, for a caller that can take a coded column and {@link Values#lookUp} its rows. */
+  public void evaluateLeavingCodes(Selection selection) {
+    evaluate(selection);
+  }
+
+  /**
+   * Narrows the selection to the rows for which a BOOLEAN is true; those handed back may stay or
+   * go. It need not fill the result.
+   */
+  public void filter(Selection selection) {
+    evaluate(selection);
+    selection.selectWhereTrue(selection, (LongValues) result, true);
+  }
+
   final void evaluateInto(Values target, Selection selection) {
     evaluate(selection);
     target.copyEach(selection, result);
-  }
-
-  /** Returns false only if the result is never NULL, which saves looking. */
-  boolean mayBeNull() {
-    return true;
   }
 }

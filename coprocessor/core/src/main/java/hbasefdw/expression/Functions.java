@@ -6,6 +6,7 @@ import hbasefdw.vector.Kernel;
 import java.math.RoundingMode;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.function.IntPredicate;
 
 /** Every function that regions evaluate. A new one is a kernel and a line here. */
 final class Functions {
@@ -18,12 +19,12 @@ final class Functions {
   private static final Map<Function, Factory<Evaluator>> TABLE = new EnumMap<>(Function.class);
 
   static {
-    strict(Function.EQUAL, 2, site -> Predicates.comparison(site, order -> order == 0));
-    strict(Function.NOT_EQUAL, 2, site -> Predicates.comparison(site, order -> order != 0));
-    strict(Function.LESS, 2, site -> Predicates.comparison(site, order -> order < 0));
-    strict(Function.LESS_OR_EQUAL, 2, site -> Predicates.comparison(site, order -> order <= 0));
-    strict(Function.GREATER, 2, site -> Predicates.comparison(site, order -> order > 0));
-    strict(Function.GREATER_OR_EQUAL, 2, site -> Predicates.comparison(site, order -> order >= 0));
+    comparison(Function.EQUAL, order -> order == 0);
+    comparison(Function.NOT_EQUAL, order -> order != 0);
+    comparison(Function.LESS, order -> order < 0);
+    comparison(Function.LESS_OR_EQUAL, order -> order <= 0);
+    comparison(Function.GREATER, order -> order > 0);
+    comparison(Function.GREATER_OR_EQUAL, order -> order >= 0);
     strict(Function.NOT, 1, Predicates::not);
     strict(Function.LIKE, 2, Like::kernel);
     strict(Function.ADD, 2, Arithmetic::kernel);
@@ -77,6 +78,16 @@ final class Functions {
   }
 
   private Functions() {}
+
+  private static void comparison(Function function, IntPredicate holds) {
+    TABLE.put(
+        function,
+        site -> {
+          site.require(site.arity() == 2);
+          Evaluator general = new StrictCall(site, Predicates.comparison(site, holds));
+          return ConstantComparison.specialize(site, general, holds);
+        });
+  }
 
   /** Adds a function that is NULL if any argument is. Its kernel never sees a NULL. */
   private static void strict(Function function, int arity, Factory<Kernel> kernel) {

@@ -6,20 +6,32 @@ import hbasefdw.vector.BytesValues;
 import hbasefdw.vector.Selection;
 import hbasefdw.vector.Values;
 
-/** A decoded column, or a constant repeated for every row: values that are there already. */
+/**
+ * Values that are there already: a decoded column, a constant repeated for every row, or the result
+ * of an earlier expression.
+ */
 final class Leaf extends Evaluator {
-  private final Batch batch;
-  private final boolean mayBeNull;
+  private static final int SHORT_ENTRY = 256;
 
-  Leaf(Batch batch, Kind kind, Values values, boolean mayBeNull) {
+  private final Batch batch;
+
+  Leaf(Batch batch, Kind kind, Values values) {
     super(kind, values);
     this.batch = batch;
-    this.mayBeNull = mayBeNull;
   }
 
   @Override
-  boolean mayBeNull() {
-    return mayBeNull;
+  public void evaluateLeavingCodes(Selection selection) {
+    if (!(result instanceof BytesValues && affordsCodes((BytesValues) result, selection.size))) {
+      evaluate(selection);
+    }
+  }
+
+  /** Pays as if every row had the longest entry, if that is next to nothing. */
+  private boolean affordsCodes(BytesValues column, int rowCount) {
+    return column.dictionary() != null
+        && column.longestEntry() <= SHORT_ENTRY
+        && batch.afford((long) rowCount * column.longestEntry());
   }
 
   /** Pays for the one pass that the parent makes over strings, however long they are. */

@@ -3,6 +3,7 @@ package hbasefdw.expression;
 import hbasefdw.vector.Batch;
 import hbasefdw.vector.Kernel;
 import hbasefdw.vector.Selection;
+import java.util.Arrays;
 
 /** Evaluates every argument, then runs a kernel on the rows where none is NULL. */
 final class StrictCall extends Evaluator {
@@ -24,15 +25,28 @@ final class StrictCall extends Evaluator {
     for (Evaluator argument : arguments) {
       argument.evaluate(selection);
     }
+    if (kernel instanceof BulkKernel && ((BulkKernel) kernel).tryAll(selection)) {
+      Arrays.fill(result.nulls, false);
+      for (Evaluator argument : arguments) {
+        result.addNulls(argument.result);
+      }
+    } else {
+      applyToPresent(selection);
+    }
+  }
+
+  private void applyToPresent(Selection selection) {
     present.selectAll(selection);
     for (Evaluator argument : arguments) {
-      if (argument.mayBeNull()) {
-        present.selectWhere(present, argument.result.nulls, false);
-      }
+      present.dropNulls(argument.result);
     }
     batch.dropHandedBack(present);
     kernel.apply(present);
     batch.dropHandedBack(present);
-    result.setNullExcept(present);
+    if (present.size == selection.size) {
+      Arrays.fill(result.nulls, false);
+    } else {
+      result.setNullExcept(present);
+    }
   }
 }

@@ -1,7 +1,6 @@
 package hbasefdw.operator;
 
-import static hbasefdw.vector.Values.NO_GROUP;
-
+import com.google.protobuf.ByteString;
 import hbasefdw.expression.Evaluator;
 import hbasefdw.expression.ExpressionCompiler;
 import hbasefdw.plan.Accumulator;
@@ -10,38 +9,65 @@ import hbasefdw.plan.Expression;
 import hbasefdw.plan.Groups;
 import hbasefdw.plan.Page;
 import hbasefdw.vector.Batch;
+import hbasefdw.vector.Fields;
 import hbasefdw.vector.Kernel;
+import hbasefdw.vector.Values;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Folds rows into partial groups. Ending a page early is harmless: the wrapper merges groups. */
 final class AggregateOperator implements Operator {
+  /** Keeps the search among them short, whatever their hashes. */
+  private static final int MAX_SHARED = 64;
+
+  private final Batch batch;
   private final PageBudget budget;
   private final List<Kernel> preparation = new ArrayList<>();
+  private final List<Evaluator> keys = new ArrayList<>();
+
+  /** One for each accumulator of the plan. Equal accumulators have the same. */
+  private final List<Aggregation> outputs = new ArrayList<>();
+
   private final List<Aggregation> aggregations = new ArrayList<>();
-  private final GroupTable table;
   private final int[] groups;
-  private final int bytesPerGroup;
+  private GroupTable table;
   private int capacity;
 
   AggregateOperator(
       Aggregate aggregate, Batch batch, ExpressionCompiler compiler, PageBudget budget) {
+    this.batch = batch;
     this.budget = budget;
-    List<Evaluator> keys = new ArrayList<>();
     for (Expression expression : aggregate.getKeysList()) {
-      Evaluator key = compiler.compile(expression);
+      Evaluator key = compiler.compileShared(expression);
       keys.add(key);
-      preparation.add(key::evaluate);
+      preparation.add(key::evaluateLeavingCodes);
     }
+    Map<Accumulator, Aggregation> shared = new HashMap<>();
     for (Accumulator accumulator : aggregate.getAccumulatorsList()) {
-      Aggregation aggregation = new Aggregation(accumulator, batch, compiler, budget);
-      aggregations.add(aggregation);
-      preparation.add(aggregation::prepare);
+      Aggregation aggregation = shared.get(accumulator);
+      if (aggregation == null) {
+        aggregation = new Aggregation(accumulator, batch, compiler, budget);
+        aggregations.add(aggregation);
+        preparation.add(aggregation::prepare);
+      }
+      if (shared.size() < MAX_SHARED) {
+        shared.put(accumulator, aggregation);
+      }
+      outputs.add(aggregation);
     }
-    table = new GroupTable(keys, batch.capacity);
     groups = new int[batch.capacity];
-    bytesPerGroup =
-        table.bytesPerGroup() + aggregations.stream().mapToInt(Aggregation::bytesPerGroup).sum();
+    table = newTable();
+  }
+
+  private GroupTable newTable() {
+    if (keys.isEmpty()) {
+      return new SingleGroup(budget);
+    }
+    return keys.size() <= PackedKeys.MAX_KEYS
+        ? new PackedKeys(keys, batch, budget)
+        : new HashedGroups(keys, batch.capacity, budget);
   }
 
   @Override
@@ -51,46 +77,39 @@ final class AggregateOperator implements Operator {
 
   @Override
   public int consume(int[] rows, int from, int to) {
-    table.findEach(rows, from, to, groups);
-    int end = addNewGroups(rows, from, to);
-    for (Aggregation aggregation : aggregations) {
-      aggregation.add(rows[from], rows[end - 1], groups);
+    if (table instanceof PackedKeys && !((PackedKeys) table).pack(rows, from, to)) {
+      HashedGroups hashed = new HashedGroups(keys, batch.capacity, budget);
+      hashed.takeOver(table);
+      table = hashed;
     }
-    return end;
-  }
-
-  private int addNewGroups(int[] rows, int from, int to) {
-    for (int i = from; i < to; i++) {
-      int row = rows[i];
-      if (groups[row] == NO_GROUP) {
-        int group = table.find(row);
-        groups[row] = group == NO_GROUP ? addGroup(row) : group;
-        if (budget.isSpent()) {
-          return i + 1;
-        }
-      }
+    int stateBytes = 0;
+    for (Aggregation output : outputs) {
+      stateBytes += output.bytesPerGroup();
     }
-    return to;
-  }
-
-  private int addGroup(int row) {
-    int group = table.size();
-    if (group == capacity) {
-      capacity = budget.grownCapacity(capacity, bytesPerGroup);
-      table.resize(capacity);
+    int end = table.assign(rows, from, to, groups, stateBytes);
+    if (table.size() > capacity) {
+      capacity = Math.max(table.size(), budget.grownCapacity(capacity, stateBytes + 1));
       aggregations.forEach(aggregation -> aggregation.resize(capacity));
     }
-    budget.spendBytes(bytesPerGroup + table.add(row));
-    return group;
+    for (Aggregation aggregation : aggregations) {
+      aggregation.add(rows[from], rows[end - 1], groups, table.size() == 1);
+    }
+    // A state that shrinks gives bytes back.
+    return end < to && !budget.isSpent() ? consume(rows, end, to) : end;
   }
 
   @Override
-  public void finish(Page.Builder page) {
-    Groups.Builder message = Groups.newBuilder().setCount(table.size());
-    table.writeKeys(message);
-    for (Aggregation aggregation : aggregations) {
-      message.addStates(aggregation.toMessage(table.size()));
+  public void finish(Fields page) {
+    int count = table.size();
+    Fields message = new Fields().addNumber(Groups.COUNT_FIELD_NUMBER, count);
+    for (Values key : table.keys()) {
+      message.add(Groups.KEYS_FIELD_NUMBER, key.serialize(count));
     }
-    page.setGroups(message);
+    Map<Aggregation, ByteString> states = new HashMap<>();
+    for (Aggregation output : outputs) {
+      message.add(
+          Groups.STATES_FIELD_NUMBER, states.computeIfAbsent(output, one -> one.serialize(count)));
+    }
+    page.add(Page.GROUPS_FIELD_NUMBER, message.toByteString());
   }
 }

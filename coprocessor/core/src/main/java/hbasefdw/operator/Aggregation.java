@@ -2,13 +2,14 @@ package hbasefdw.operator;
 
 import static hbasefdw.vector.InvalidPlanException.require;
 
+import com.google.protobuf.ByteString;
 import hbasefdw.expression.Evaluator;
 import hbasefdw.expression.ExpressionCompiler;
 import hbasefdw.plan.Accumulator;
 import hbasefdw.plan.State;
 import hbasefdw.vector.Batch;
+import hbasefdw.vector.Fields;
 import hbasefdw.vector.InvalidPlanException;
-import hbasefdw.vector.LongValues;
 import hbasefdw.vector.Selection;
 import hbasefdw.vector.Values;
 import java.util.Arrays;
@@ -31,11 +32,17 @@ final class Aggregation {
   Aggregation(Accumulator plan, Batch batch, ExpressionCompiler compiler, PageBudget budget) {
     this.batch = batch;
     filter = plan.hasFilter() ? compiler.compileCondition(plan.getFilter()) : null;
-    argument = plan.hasArgument() ? compiler.compile(plan.getArgument()) : null;
+    argument = plan.hasArgument() ? compileArgument(plan, compiler) : null;
     secondArgument = plan.hasSecondArgument() ? compiler.compile(plan.getSecondArgument()) : null;
     states = newStates(plan.getKind(), argument, secondArgument, budget);
     inputs = batch.newSelection();
     run = batch.newSelection();
+  }
+
+  private static Evaluator compileArgument(Accumulator plan, ExpressionCompiler compiler) {
+    return plan.hasFilter()
+        ? compiler.compile(plan.getArgument())
+        : compiler.compileShared(plan.getArgument());
   }
 
   private static GroupStates newStates(
@@ -70,30 +77,37 @@ final class Aggregation {
 
   /** Evaluates the filter and the arguments, and changes no state. */
   void prepare(Selection selection) {
-    Selection passed = selection;
+    inputs.selectAll(selection);
     if (filter != null) {
-      filter.evaluate(selection);
-      inputs.selectWhereTrue(selection, (LongValues) filter.result, true);
-      passed = inputs;
+      filter.filter(inputs);
     }
     if (argument != null) {
-      argument.evaluate(passed);
-      if (secondArgument != null) {
-        secondArgument.evaluate(passed);
-        inputs.selectWhere(passed, secondArgument.result.nulls, false);
-        passed = inputs;
+      if (states instanceof CountStates) {
+        argument.evaluateLeavingCodes(inputs);
+      } else {
+        argument.evaluate(inputs);
       }
-      inputs.selectWhere(passed, argument.result.nulls, false);
+      if (secondArgument != null) {
+        secondArgument.evaluate(inputs);
+        inputs.dropNulls(secondArgument.result);
+      }
+      inputs.dropNulls(argument.result);
       states.screen(batch, inputs);
-    } else if (filter == null) {
-      inputs.selectAll(selection);
     }
   }
 
   /** Adds the inputs among a run of rows, none of which was handed back, to their groups. */
-  void add(int firstRow, int lastRow, int[] groups) {
-    run.selectBetween(inputs, firstRow, lastRow);
-    states.add(run, groups, counts);
+  void add(int firstRow, int lastRow, int[] groups, boolean hasOneGroup) {
+    Selection taken = inputs;
+    if (inputs.size > 0 && (inputs.rows[0] < firstRow || inputs.end() > lastRow + 1)) {
+      run.selectBetween(inputs, firstRow, lastRow);
+      taken = run;
+    }
+    if (hasOneGroup) {
+      states.addToOnly(taken, groups, counts);
+    } else {
+      states.add(taken, groups, counts);
+    }
   }
 
   int bytesPerGroup() {
@@ -105,17 +119,15 @@ final class Aggregation {
     states.resize(capacity);
   }
 
-  State toMessage(int groupCount) {
-    State.Builder message = State.newBuilder();
-    for (int group = 0; group < groupCount; group++) {
-      message.addCounts(counts[group]);
-    }
+  /** Returns the serialized State. Called once. */
+  ByteString serialize(int groupCount) {
+    Fields state = new Fields().addPacked(State.COUNTS_FIELD_NUMBER, counts, groupCount, false);
     for (Values values : states.finish(groupCount)) {
       for (int group = 0; group < groupCount; group++) {
         values.nulls[group] = counts[group] == 0;
       }
-      message.addValues(values.toMessage(groupCount));
+      state.add(State.VALUES_FIELD_NUMBER, values.serialize(groupCount));
     }
-    return message.build();
+    return state.toByteString();
   }
 }

@@ -15,6 +15,11 @@ final class CountStates implements GroupStates {
   }
 
   @Override
+  public void addToOnly(Selection inputs, int[] groups, long[] counts) {
+    counts[0] += inputs.size;
+  }
+
+  @Override
   public int bytesPerGroup() {
     return 0;
   }

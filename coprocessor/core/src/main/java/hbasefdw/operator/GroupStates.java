@@ -13,7 +13,14 @@ interface GroupStates {
   /** Adds each input to the state and the count of its group. Cannot fail. */
   void add(Selection inputs, int[] groups, long[] counts);
 
-  /** Returns the fixed memory of a group. Any more is charged to the budget as it is taken. */
+  /** Likewise, while there is only one group, so that a state may stay in registers. */
+  default void addToOnly(Selection inputs, int[] groups, long[] counts) {
+    add(inputs, groups, counts);
+  }
+
+  /**
+   * Returns the memory of each group from now on. Any more is charged to the budget as it is taken.
+   */
   int bytesPerGroup();
 
   void resize(int capacity);

@@ -1,6 +1,6 @@
 package hbasefdw.operator;
 
-import hbasefdw.plan.Page;
+import hbasefdw.vector.Fields;
 import hbasefdw.vector.Kernel;
 import java.util.List;
 
@@ -14,12 +14,13 @@ interface Operator {
 
   /**
    * Takes {@code rows[from..to)} in order, and stops after the one that spends the budget. There is
-   * at least one, and no handed-back row lies among them.
+   * at least one, and no handed-back row lies among them. If the budget is spent already, it may
+   * take any number of them from one up.
    *
    * @return the index after the last row taken
    */
   int consume(int[] rows, int from, int to);
 
   /** Adds what it has held back to the page's rows, or to the page. Called once. */
-  void finish(Page.Builder page);
+  void finish(Fields page);
 }

@@ -34,9 +34,21 @@ public final class PageBudget {
     rowsLeft--;
   }
 
-  /** Doubles an array's capacity, but not beyond the entries that the budget can still pay for. */
+  /** Spends the bytes, and returns whether they were the last. */
+  boolean isSpentBy(long bytes) {
+    boolean wasSpent = isSpent();
+    spendBytes(bytes);
+    return !wasSpent && isSpent();
+  }
+
+  /** Returns how many entries it takes to spend the bytes, and at least one. */
+  int entriesLeft(int bytesPerEntry) {
+    return (int) (Math.max(bytesLeft - 1, 0) / bytesPerEntry) + 1;
+  }
+
+  /** Doubles an array's capacity, but not far beyond the entries that the budget can pay for. */
   int grownCapacity(int capacity, int bytesPerEntry) {
-    long affordable = Math.max(bytesLeft, 0) / bytesPerEntry + 1;
-    return capacity + (int) Math.min(Math.max(capacity, 16), affordable);
+    int doubling = Math.max(capacity, 16);
+    return capacity + Math.min(doubling, Math.max(entriesLeft(bytesPerEntry), doubling / 8));
   }
 }

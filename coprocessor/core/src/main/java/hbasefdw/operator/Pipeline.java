@@ -11,9 +11,9 @@ import hbasefdw.plan.OnError;
 import hbasefdw.plan.Page;
 import hbasefdw.plan.Plan;
 import hbasefdw.vector.Batch;
+import hbasefdw.vector.Fields;
 import hbasefdw.vector.InvalidPlanException;
 import hbasefdw.vector.Kernel;
-import hbasefdw.vector.LongValues;
 import hbasefdw.vector.Selection;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,8 +47,7 @@ public final class Pipeline {
     for (Expression expression : plan.getConditionsList()) {
       Evaluator condition = compiler.compileCondition(expression);
       steps.add(columns.takeDecoders());
-      steps.add(condition::evaluate);
-      steps.add(rows -> rows.selectWhereTrue(rows, (LongValues) condition.result, true));
+      steps.add(condition::filter);
     }
     if (ignoresUndecodable(plan.getMapping())) {
       columns.useAll();
@@ -138,9 +137,10 @@ public final class Pipeline {
     return (int) Math.max(1, Math.min(batch.capacity, Math.max(room, unsent)));
   }
 
-  /** Adds the rows and groups to the reply. Called once. */
-  public void finish(Page.Builder page) {
-    operator.finish(page);
-    page.setRows(output.toMessage());
+  /** Adds the rows and groups to the reply, and serializes it. Called once. */
+  public byte[] finish(Page.Builder page) {
+    Fields groups = new Fields();
+    operator.finish(groups);
+    return groups.appendTo(page.setRows(output.toMessage()).build());
   }
 }

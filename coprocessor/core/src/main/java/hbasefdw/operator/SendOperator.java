@@ -2,7 +2,7 @@ package hbasefdw.operator;
 
 import static hbasefdw.vector.InvalidPlanException.require;
 
-import hbasefdw.plan.Page;
+import hbasefdw.vector.Fields;
 import hbasefdw.vector.Kernel;
 import java.util.Collections;
 import java.util.List;
@@ -41,5 +41,5 @@ final class SendOperator implements Operator {
   }
 
   @Override
-  public void finish(Page.Builder page) {}
+  public void finish(Fields page) {}
 }

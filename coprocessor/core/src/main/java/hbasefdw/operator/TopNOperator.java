@@ -4,9 +4,9 @@ import static hbasefdw.vector.InvalidPlanException.require;
 
 import hbasefdw.expression.Evaluator;
 import hbasefdw.expression.ExpressionCompiler;
-import hbasefdw.plan.Page;
 import hbasefdw.plan.SortKey;
 import hbasefdw.plan.TopN;
+import hbasefdw.vector.Fields;
 import hbasefdw.vector.Kernel;
 import hbasefdw.vector.Types;
 import hbasefdw.vector.Values;
@@ -108,7 +108,7 @@ final class TopNOperator implements Operator {
   }
 
   @Override
-  public void finish(Page.Builder page) {
+  public void finish(Fields page) {
     slotRows.forEach(output::addCopy);
   }
 }

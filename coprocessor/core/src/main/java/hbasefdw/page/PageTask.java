@@ -188,8 +188,7 @@ public final class PageTask {
     if (progress.resumeAfter != null) {
       page.setResumeAfter(progress.resumeAfter.toMessage());
     }
-    pipeline.finish(page);
-    return page.build().toByteArray();
+    return pipeline.finish(page);
   }
 
   public static byte[] probeReply() {

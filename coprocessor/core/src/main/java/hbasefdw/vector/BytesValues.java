@@ -1,6 +1,9 @@
 package hbasefdw.vector;
 
+import hbasefdw.plan.Strings;
+import hbasefdw.plan.Type.Kind;
 import hbasefdw.plan.Vector;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /**
@@ -21,6 +24,8 @@ public final class BytesValues extends Values {
 
   private BytesValues dictionary;
   private int dictionarySize;
+  private BytesValues measured;
+  private int longestEntry;
 
   /** Filled only for CHAR. Found once, as a kept value may be compared with every row. */
   private int[] trimmedLengths = new int[0];
@@ -59,13 +64,24 @@ public final class BytesValues extends Values {
     return dictionarySize;
   }
 
+  /** Returns the length of the dictionary's longest entry. */
+  public int longestEntry() {
+    if (measured != dictionary) {
+      measured = dictionary;
+      longestEntry = Arrays.stream(dictionary.lengths, 0, dictionarySize).max().orElse(0);
+    }
+    return longestEntry;
+  }
+
   /** Gives the selected rows their plain form as well as their codes. */
   public void lookUp(Selection selection) {
-    for (int i = 0; dictionary != null && i < selection.size; i++) {
-      int row = selection.rows[i];
-      if (!nulls[row]) {
-        copyValue(row, dictionary, codes[row]);
-      }
+    lookUp(selection.rows, 0, selection.size);
+  }
+
+  @Override
+  public void lookUp(int[] rows, int from, int to) {
+    for (int i = from; dictionary != null && i < to; i++) {
+      copy(rows[i], this, rows[i]);
     }
   }
 
@@ -147,7 +163,7 @@ public final class BytesValues extends Values {
 
   @Override
   public int bytesPerValue() {
-    return 1 + REFERENCE_BYTES + 4 * Integer.BYTES + Long.BYTES;
+    return 1 + REFERENCE_BYTES + (ignoresTrailingBlanks ? 4 : 3) * Integer.BYTES + Long.BYTES;
   }
 
   @Override
@@ -155,15 +171,43 @@ public final class BytesValues extends Values {
     arrays = Arrays.copyOf(arrays, capacity);
     offsets = Arrays.copyOf(offsets, capacity);
     lengths = Arrays.copyOf(lengths, capacity);
-    trimmedLengths = Arrays.copyOf(trimmedLengths, capacity);
+    trimmedLengths = Arrays.copyOf(trimmedLengths, ignoresTrailingBlanks ? capacity : 0);
     prefixes = Arrays.copyOf(prefixes, capacity);
     codes = Arrays.copyOf(codes, capacity);
   }
 
   @Override
+  public Values gather(Kind kind, int[] indexes) {
+    BytesValues gathered = new BytesValues(ignoresTrailingBlanks);
+    gathered.nulls = new boolean[indexes.length];
+    for (int i = 0; i < indexes.length; i++) {
+      gathered.nulls[i] = nulls[indexes[i]];
+    }
+    gathered.codes = indexes;
+    gathered.dictionary = this;
+    return gathered;
+  }
+
+  /** Returns where a value is: in the dictionary if there is one, or else here. */
+  private int entryOf(int index) {
+    return dictionary == null ? index : codes[index];
+  }
+
+  @Override
   void copyValue(int index, Values source, int sourceIndex) {
-    BytesValues from = (BytesValues) source;
-    set(index, from.arrays[sourceIndex], from.offsets[sourceIndex], from.lengths[sourceIndex]);
+    BytesValues holder = (BytesValues) source;
+    BytesValues from = holder.dictionary == null ? holder : holder.dictionary;
+    int entry = holder.entryOf(sourceIndex);
+    if (arrays[index] != from.arrays[entry]) {
+      arrays[index] = from.arrays[entry];
+    }
+    offsets[index] = from.offsets[entry];
+    lengths[index] = from.lengths[entry];
+    prefixes[index] = from.prefixes[entry];
+    if (ignoresTrailingBlanks) {
+      trimmedLengths[index] =
+          from.ignoresTrailingBlanks ? from.trimmedLengths[entry] : trimmedLength(index);
+    }
   }
 
   @Override
@@ -191,15 +235,29 @@ public final class BytesValues extends Values {
   }
 
   @Override
-  void writeValues(Vector.Builder message, int count) {
-    StringsWriter strings = new StringsWriter();
+  void writeValues(Fields vector, int count) {
+    BytesValues source = dictionary == null ? this : dictionary;
+    int[] sizes = new int[count];
+    long total = 0;
     for (int i = 0; i < count; i++) {
-      if (nulls[i]) {
-        strings.addEmpty();
-      } else {
-        strings.add(arrays[i], offsets[i], lengths[i]);
-      }
+      sizes[i] = nulls[i] ? 0 : source.lengths[entryOf(i)];
+      total += sizes[i];
     }
-    message.setStrings(strings.toMessage());
+    ByteBuffer data = ByteBuffer.allocate(Math.toIntExact(total + Long.BYTES));
+    int end = 0;
+    for (int i = 0; i < count; i++) {
+      int entry = entryOf(i);
+      if (sizes[i] > Long.BYTES) {
+        System.arraycopy(source.arrays[entry], source.offsets[entry], data.array(), end, sizes[i]);
+      } else if (sizes[i] > 0) {
+        data.putLong(end, source.prefixes[entry]);
+      }
+      end += sizes[i];
+    }
+    Fields strings =
+        new Fields()
+            .addPacked(Strings.LENGTHS_FIELD_NUMBER, sizes, count, true)
+            .add(Strings.DATA_FIELD_NUMBER, data.array(), end);
+    vector.add(Vector.STRINGS_FIELD_NUMBER, strings.toByteString());
   }
 }

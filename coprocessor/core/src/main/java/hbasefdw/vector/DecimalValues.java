@@ -3,12 +3,16 @@ package hbasefdw.vector;
 import hbasefdw.plan.Vector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 
 /** Numerics: an unscaled long and a display scale, or a BigDecimal where a long is too narrow. */
 public final class DecimalValues extends Values {
   /** The scale of a value that is held as a BigDecimal. */
   public static final int WIDE = -1;
+
+  /** Stands for the common scale of values that have none, or of which one is wide. */
+  public static final int MIXED = WIDE;
 
   private static final int BIG_DECIMAL_OVERHEAD = 80 + ARRAY_OVERHEAD;
 
@@ -32,6 +36,38 @@ public final class DecimalValues extends Values {
     return scales[index] == WIDE
         ? Decimals.OVERFLOW
         : Decimals.scaleUp(unscaled[index], scale - scales[index]);
+  }
+
+  /** Returns the scale that the selected values have, NULLs aside, or MIXED. */
+  public int commonScale(Selection selection) {
+    int[] rows = selection.rows;
+    int size = selection.size;
+    int first = 0;
+    while (first < size && nulls[rows[first]]) {
+      first++;
+    }
+    int scale = first < size ? scales[rows[first]] : 0;
+    if (selection.isDense() && allHaveScale(scale, selection.end())) {
+      return scale;
+    }
+    int differences = 0;
+    for (int i = first; i < size; i++) {
+      differences |= (scales[rows[i]] ^ scale) & ((nulls[rows[i]] ? 1 : 0) - 1);
+    }
+    return differences == 0 ? scale : MIXED;
+  }
+
+  /** Leftovers count too, but those of one column or expression seldom differ. */
+  private boolean allHaveScale(int scale, int end) {
+    // Buffers compare in vector registers, and each scale is here compared with the next.
+    return end == 0
+        || (scales[0] == scale
+            && IntBuffer.wrap(scales, 0, end - 1).equals(IntBuffer.wrap(scales, 1, end - 1)));
+  }
+
+  /** Gives the selected values one scale, and perhaps the others too. */
+  public void setScales(Selection selection, int scale) {
+    Arrays.fill(scales, 0, selection.end(), scale);
   }
 
   public int signum(int index) {
@@ -132,21 +168,36 @@ public final class DecimalValues extends Values {
   }
 
   @Override
-  void writeValues(Vector.Builder message, int count) {
-    StringsWriter wideDigits = new StringsWriter();
-    boolean anyWide = false;
+  void clear(int index) {
+    set(index, 0, 0);
+  }
+
+  @Override
+  void writeValues(Fields vector, int count) {
+    int allScales = 0;
     for (int i = 0; i < count; i++) {
-      if (!nulls[i] && scales[i] == WIDE) {
-        message.addIntegers(0).addScales(wide[i].scale());
-        wideDigits.add(wide[i].unscaledValue().toByteArray());
-        anyWide = true;
+      allScales |= scales[i];
+    }
+    int[] displayScales = allScales < 0 ? writeWide(vector, count) : scales;
+    vector
+        .addPacked(Vector.INTEGERS_FIELD_NUMBER, unscaled, count, true)
+        .addPacked(Vector.SCALES_FIELD_NUMBER, displayScales, count, false);
+  }
+
+  /** Writes the digits of the wide values, and returns the display scales of all. */
+  private int[] writeWide(Fields vector, int count) {
+    int[] displayScales = Arrays.copyOf(scales, count);
+    StringsWriter digits = new StringsWriter();
+    for (int i = 0; i < count; i++) {
+      if (scales[i] == WIDE) {
+        unscaled[i] = 0;
+        displayScales[i] = wide[i].scale();
+        digits.add(wide[i].unscaledValue().toByteArray());
       } else {
-        message.addIntegers(nulls[i] ? 0 : unscaled[i]).addScales(nulls[i] ? 0 : scales[i]);
-        wideDigits.addEmpty();
+        digits.addEmpty();
       }
     }
-    if (anyWide) {
-      message.setStrings(wideDigits.toMessage());
-    }
+    vector.add(Vector.STRINGS_FIELD_NUMBER, digits.toMessage().toByteString());
+    return displayScales;
   }
 }

@@ -10,7 +10,7 @@ public final class DoubleValues extends Values {
   DoubleValues() {}
 
   /** Maps to PostgreSQL's order: the zeros are equal, and so are all NaNs, above infinity. */
-  private static long rank(double value) {
+  public static long rank(double value) {
     long bits = Double.doubleToLongBits(value + 0.0);
     return bits ^ (bits >> 63 >>> 1);
   }
@@ -58,9 +58,12 @@ public final class DoubleValues extends Values {
   }
 
   @Override
-  void writeValues(Vector.Builder message, int count) {
-    for (int i = 0; i < count; i++) {
-      message.addFloats(nulls[i] ? 0 : values[i]);
-    }
+  void clear(int index) {
+    values[index] = 0;
+  }
+
+  @Override
+  void writeValues(Fields vector, int count) {
+    vector.addPacked(Vector.FLOATS_FIELD_NUMBER, values, count);
   }
 }

@@ -82,12 +82,15 @@ public final class IntervalValues extends Values {
   }
 
   @Override
-  void writeValues(Vector.Builder message, int count) {
-    for (int i = 0; i < count; i++) {
-      message
-          .addMonths(nulls[i] ? 0 : months[i])
-          .addDays(nulls[i] ? 0 : days[i])
-          .addIntegers(nulls[i] ? 0 : micros[i]);
-    }
+  void clear(int index) {
+    set(index, 0, 0, 0);
+  }
+
+  @Override
+  void writeValues(Fields vector, int count) {
+    vector
+        .addPacked(Vector.INTEGERS_FIELD_NUMBER, micros, count, true)
+        .addPacked(Vector.MONTHS_FIELD_NUMBER, months, count, true)
+        .addPacked(Vector.DAYS_FIELD_NUMBER, days, count, true);
   }
 }

@@ -62,9 +62,12 @@ public final class LongValues extends Values {
   }
 
   @Override
-  void writeValues(Vector.Builder message, int count) {
-    for (int i = 0; i < count; i++) {
-      message.addIntegers(nulls[i] ? 0 : values[i]);
-    }
+  void clear(int index) {
+    values[index] = 0;
+  }
+
+  @Override
+  void writeValues(Fields vector, int count) {
+    vector.addPacked(Vector.INTEGERS_FIELD_NUMBER, values, count, true);
   }
 }

@@ -1,6 +1,6 @@
 package hbasefdw.vector;
 
-import com.google.protobuf.UnsafeByteOperations;
+import com.google.protobuf.ByteString;
 import hbasefdw.plan.Type.Kind;
 import hbasefdw.plan.Vector;
 import java.util.Arrays;
@@ -23,6 +23,9 @@ public abstract class Values {
   private static final long NULL_HASH = 0x6a09e667f3bcc908L;
 
   public boolean[] nulls = new boolean[0];
+
+  /** All false. Comparing whole arrays is far quicker than any loop. */
+  private boolean[] noNulls = nulls;
 
   public static Values of(Kind kind, int capacity) {
     Values values = empty(kind);
@@ -76,6 +79,34 @@ public abstract class Values {
     return nulls[index] ? 0 : keepValue(index, source, sourceIndex);
   }
 
+  /** Returns false only if no value is NULL, counting the leftovers. */
+  public final boolean mayHaveNulls() {
+    if (noNulls.length != nulls.length) {
+      noNulls = new boolean[nulls.length];
+    }
+    return !Arrays.equals(nulls, noNulls);
+  }
+
+  /** Makes NULL each value that is NULL in another vector of the same length. */
+  public final void addNulls(Values other) {
+    if (other.mayHaveNulls()) {
+      boolean[] own = nulls;
+      boolean[] others = other.nulls;
+      for (int i = 0; i < own.length; i++) {
+        own[i] |= others[i];
+      }
+    }
+  }
+
+  /** Returns the values at some indexes. It may depend on this vector, and is only to be read. */
+  public Values gather(Kind kind, int[] indexes) {
+    Values gathered = of(kind, indexes.length);
+    for (int i = 0; i < indexes.length; i++) {
+      gathered.copy(i, this, indexes[i]);
+    }
+    return gathered;
+  }
+
   public final void setNullExcept(Selection present) {
     Arrays.fill(nulls, true);
     for (int i = 0; i < present.size; i++) {
@@ -89,20 +120,22 @@ public abstract class Values {
         && (nulls[index] || sameValueImage(index, other, otherIndex));
   }
 
-  /** Returns the first {@code count} values, in wire form. */
-  public final Vector toMessage(int count) {
-    Vector.Builder message = Vector.newBuilder();
-    byte[] flags = new byte[count];
-    boolean anyNull = false;
+  /** Returns the first {@code count} values, as a serialized Vector. */
+  public final ByteString serialize(int count) {
+    Fields vector = new Fields();
+    byte[] flags = null;
     for (int i = 0; i < count; i++) {
-      flags[i] = (byte) (nulls[i] ? 1 : 0);
-      anyNull |= nulls[i];
+      if (nulls[i]) {
+        flags = flags == null ? new byte[count] : flags;
+        flags[i] = 1;
+        clear(i);
+      }
     }
-    if (anyNull) {
-      message.setNulls(UnsafeByteOperations.unsafeWrap(flags));
+    if (flags != null) {
+      vector.add(Vector.NULLS_FIELD_NUMBER, flags, count);
     }
-    writeValues(message, count);
-    return message.build();
+    writeValues(vector, count);
+    return vector.toByteString();
   }
 
   /** Orders two values that are not NULL as PostgreSQL does, and returns -1, 0 or 1. */
@@ -110,6 +143,9 @@ public abstract class Values {
 
   /** Stores {@link #compare} of each selected row in {@code signs}. */
   public abstract void compareEach(Selection selection, Values other, long[] signs);
+
+  /** Gives {@code rows[from..to)} their plain form, if they are coded. */
+  public void lookUp(int[] rows, int from, int to) {}
 
   /** Mixes the image of each of {@code rows[from..to)} into that row's hash. */
   public void hashEach(int[] rows, int from, int to, long[] hashes) {
@@ -151,7 +187,10 @@ public abstract class Values {
 
   abstract boolean sameValueImage(int index, Values other, int otherIndex);
 
-  abstract void writeValues(Vector.Builder message, int count);
+  /** Gives a NULL the value that is shortest on the wire, if {@link #writeValues} needs that. */
+  void clear(int index) {}
+
+  abstract void writeValues(Fields vector, int count);
 
   static long mix(long hash, long word) {
     long mixed = (hash ^ word) * 0x9e3779b97f4a7c15L;

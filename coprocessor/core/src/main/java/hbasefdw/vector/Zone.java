@@ -30,8 +30,10 @@ public final class Zone {
   private int lastInterval;
 
   public Zone(TimeZone table) {
-    boundaries = table.getBoundariesList().stream().mapToLong(Long::longValue).toArray();
-    offsets = table.getOffsetsList().stream().mapToInt(Integer::intValue).toArray();
+    boundaries = new long[table.getBoundariesCount()];
+    offsets = new int[table.getOffsetsCount()];
+    Arrays.setAll(boundaries, table::getBoundaries);
+    Arrays.setAll(offsets, table::getOffsets);
     require(
         offsets.length > 0 && boundaries.length == offsets.length + 1, "a time zone is malformed");
     for (int i = 0; i < offsets.length; i++) {
@@ -67,6 +69,15 @@ public final class Zone {
       return seconds + MAX_OFFSET < boundaries[next] ? shift(local, -offsets[interval]) : UNKNOWN;
     }
     return shift(local, -offsets[seconds - offsets[next] >= boundaries[next] ? next : interval]);
+  }
+
+  /** Whether two instants are finite, and the offset is known and never changes between them. */
+  public boolean isSteady(long first, long last) {
+    int interval = intervalOf(Math.floorDiv(first, Times.MICROS_PER_SECOND));
+    return Times.isFiniteTimestamp(first)
+        && Times.isFiniteTimestamp(last)
+        && interval >= 0
+        && Math.floorDiv(last, Times.MICROS_PER_SECOND) < boundaries[interval + 1];
   }
 
   private static long shift(long timestamp, int seconds) {

@@ -233,6 +233,24 @@ class AggregateTest {
   }
 
   @Test
+  void losesNoRowWhenAStateGivesBytesBack() {
+    List<byte[][]> rows = new ArrayList<>(Arrays.asList(row(0, 0, "1e150"), row(1, "x", 0)));
+    IntStream.range(0, 20).forEach(i -> rows.add(row(2 + i, i, 1)));
+    Plan.Builder plan =
+        table("int8", "numeric")
+            .setAggregate(
+                groupBy(column(0, INT8))
+                    .addAccumulators(accumulator(Accumulator.Kind.MIN, column(1, NUMERIC))));
+    for (int bytes = 200; bytes < 800; bytes += 50) {
+      long inputs = 0;
+      for (Page page : Pages.run(plan, rows, bytes, UNLIMITED)) {
+        inputs += page.getGroups().getStates(0).getCountsList().stream().mapToLong(n -> n).sum();
+      }
+      assertEquals(21, inputs);
+    }
+  }
+
+  @Test
   void endsThePageWhenTheGroupsFillIt() {
     List<byte[][]> rows =
         IntStream.range(0, 20_000).mapToObj(i -> row(i, "group " + i)).collect(Collectors.toList());

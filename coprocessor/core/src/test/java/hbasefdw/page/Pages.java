@@ -88,8 +88,12 @@ public final class Pages {
       assertTrue(consumed == batch.size() || task.isFull());
       done += consumed;
     }
-    return Page.parseFrom(
-        task.finish(new PageProgress(null, false, null, 0, done, ScannerReason.NONE, "")));
+    return Page.parseFrom(finish(task, done));
+  }
+
+  /** Returns the serialized Page of a task that read so many rows from the scanner. */
+  public static byte[] finish(PageTask task, int rows) {
+    return task.finish(new PageProgress(null, false, null, 0, rows, ScannerReason.NONE, ""));
   }
 
   /** Returns an expression's value for one row, as {@link #read} gives it, or HANDED_BACK. */
