@@ -8,9 +8,11 @@ import hbasefdw.plan.Column;
 import hbasefdw.plan.Mapping;
 import hbasefdw.plan.Type;
 import hbasefdw.vector.Batch;
+import hbasefdw.vector.BytesValues;
 import hbasefdw.vector.InvalidPlanException;
 import hbasefdw.vector.Kernel;
 import hbasefdw.vector.RawColumn;
+import hbasefdw.vector.Selection;
 import hbasefdw.vector.Types;
 import hbasefdw.vector.Values;
 import hbasefdw.vector.Zone;
@@ -23,12 +25,16 @@ import java.util.List;
  */
 public final class Columns {
   private static final class Entry {
+    final int index;
+    final RawColumn source;
     final ColumnSite site;
     final Kernel reader;
     final boolean isKeyPiece;
     boolean isScheduled;
 
-    Entry(ColumnSite site, Kernel reader, boolean isKeyPiece) {
+    Entry(int index, RawColumn source, ColumnSite site, Kernel reader, boolean isKeyPiece) {
+      this.index = index;
+      this.source = source;
       this.site = site;
       this.reader = reader;
       this.isKeyPiece = isKeyPiece;
@@ -43,6 +49,9 @@ public final class Columns {
   private final List<Kernel> pending = new ArrayList<>();
   private boolean keysAreSplit;
 
+  /** Null while batches have only raw rows. */
+  private ColumnSupply supply;
+
   public Columns(Batch batch, Mapping mapping) {
     this.batch = batch;
     splitter = new RowKeySplitter(batch, mapping.getRowKeyList());
@@ -51,7 +60,8 @@ public final class Columns {
     for (Column column : mapping.getColumnsList()) {
       RawColumn source = source(column);
       ColumnSite site = site(column);
-      entries.add(new Entry(site, reader(column, source, site), column.hasKeyPiece()));
+      Kernel reader = reader(column, source, site);
+      entries.add(new Entry(entries.size(), source, site, reader, column.hasKeyPiece()));
     }
   }
 
@@ -109,14 +119,54 @@ public final class Columns {
     return decoders;
   }
 
+  /** Returns the indexes of the columns that some step decodes. */
+  public int[] used() {
+    return entries.stream().filter(entry -> entry.isScheduled).mapToInt(e -> e.index).toArray();
+  }
+
+  /** Says where the values of the batches that follow come from. Null means their raw rows. */
+  public void supplyFrom(ColumnSupply supply) {
+    this.supply = supply;
+  }
+
+  /** Decodes one column by itself, outside any plan's steps. It narrows the selection. */
+  public Values decode(int index, Selection selection) {
+    Entry entry = entries.get(index);
+    if (entry.isKeyPiece) {
+      split(selection);
+      batch.dropHandedBack(selection);
+    }
+    fill(entry, selection);
+    return entry.site.target;
+  }
+
+  private void split(Selection selection) {
+    if (supply == null || supply.hasRawRows()) {
+      splitter.apply(selection);
+    }
+  }
+
+  private void fill(Entry entry, Selection selection) {
+    Values target = entry.site.target;
+    if (supply == null || supply.hasRawRows()) {
+      if (target instanceof BytesValues) {
+        ((BytesValues) target).setDictionary(null, 0);
+      }
+      entry.reader.apply(selection);
+    }
+    if (supply != null) {
+      supply.complete(entry.index, entry.source, target, selection);
+    }
+  }
+
   private void schedule(Entry entry) {
     if (entry.isKeyPiece && !keysAreSplit) {
       keysAreSplit = true;
-      pending.add(splitter);
+      pending.add(this::split);
     }
     if (!entry.isScheduled) {
       entry.isScheduled = true;
-      pending.add(entry.reader);
+      pending.add(selection -> fill(entry, selection));
     }
   }
 }

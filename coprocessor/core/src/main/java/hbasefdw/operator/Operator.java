@@ -1,7 +1,9 @@
 package hbasefdw.operator;
 
 import hbasefdw.vector.Fields;
+import hbasefdw.vector.Batch;
 import hbasefdw.vector.Kernel;
+import hbasefdw.vector.Selection;
 import java.util.List;
 
 /**
@@ -20,6 +22,14 @@ interface Operator {
    * @return the index after the last row taken
    */
   int consume(int[] rows, int from, int to);
+
+  /**
+   * For rows without their raw cells, once they are prepared: hands back those that it might send.
+   * Returns whether the others are still to be consumed.
+   */
+  default boolean handBackSendable(Batch batch, Selection passed) {
+    return true;
+  }
 
   /** Adds what it has held back to the page's rows, or to the page. Called once. */
   void finish(Fields page);

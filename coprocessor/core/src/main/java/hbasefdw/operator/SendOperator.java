@@ -3,7 +3,9 @@ package hbasefdw.operator;
 import static hbasefdw.vector.InvalidPlanException.require;
 
 import hbasefdw.vector.Fields;
+import hbasefdw.vector.Batch;
 import hbasefdw.vector.Kernel;
+import hbasefdw.vector.Selection;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -42,4 +44,10 @@ final class SendOperator implements Operator {
 
   @Override
   public void finish(Fields page) {}
+  public boolean handBackSendable(Batch batch, Selection passed) {
+    batch.handBackAll(passed);
+    return false;
+  }
+
+  @Override
 }
