@@ -22,13 +22,13 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /** Reads and checks the constants of a plan. */
-final class Constants {
+public final class Constants {
   private static final String MALFORMED = "a constant is malformed";
 
   private Constants() {}
 
   /** Returns exactly the message's values, or nothing if one is a numeric with too many digits. */
-  static Optional<Values> read(Kind kind, Vector message) {
+  public static Optional<Values> read(Kind kind, Vector message) {
     Values values = Values.of(kind, 0);
     if (values instanceof BytesValues) {
       readStrings(kind, message, (BytesValues) values);

@@ -23,13 +23,8 @@ interface Operator {
    */
   int consume(int[] rows, int from, int to);
 
-  /**
-   * For rows without their raw cells, once they are prepared: hands back those that it might send.
-   * Returns whether the others are still to be consumed.
-   */
-  default boolean handBackSendable(Batch batch, Selection passed) {
-    return true;
-  }
+  /** Of prepared rows that lack their raw cells, hands back those that it might send. */
+  default void handBackSendable(Batch batch, Selection passed) {}
 
   /** Adds what it has held back to the page's rows, or to the page. Called once. */
   void finish(Fields page);

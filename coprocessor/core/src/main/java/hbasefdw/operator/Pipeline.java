@@ -2,6 +2,7 @@ package hbasefdw.operator;
 
 import static hbasefdw.vector.InvalidPlanException.require;
 
+import hbasefdw.codec.ColumnSupply;
 import hbasefdw.codec.Columns;
 import hbasefdw.expression.Evaluator;
 import hbasefdw.expression.ExpressionCompiler;
@@ -25,8 +26,11 @@ public final class Pipeline {
   /** About the least that a row adds to a page, if it adds anything. */
   private static final int SMALL_ROW_BYTES = 16;
 
+  private static final int FEW_ROWS_DIVISOR = 16;
+
   private final PageBudget budget;
   private final Batch batch;
+  private final Columns columns;
   private final RowsWriter output;
   private final Operator operator;
   private final Kernel evaluation;
@@ -41,7 +45,7 @@ public final class Pipeline {
     output = new RowsWriter(batch, budget);
     passed = batch.newSelection();
 
-    Columns columns = new Columns(batch, plan.getMapping());
+    columns = new Columns(batch, plan.getMapping());
     ExpressionCompiler compiler = new ExpressionCompiler(batch, columns, plan.getTimeZonesList());
     List<Kernel> steps = new ArrayList<>();
     for (Expression expression : plan.getConditionsList()) {
@@ -52,7 +56,7 @@ public final class Pipeline {
     if (ignoresUndecodable(plan.getMapping())) {
       columns.useAll();
     }
-    operator = newOperator(plan, columns, compiler);
+    operator = newOperator(plan, compiler);
     steps.add(columns.takeDecoders());
     steps.addAll(operator.preparation());
     evaluation = batch.inOrder(steps);
@@ -63,7 +67,7 @@ public final class Pipeline {
     return mapping.getOnError() == OnError.ON_ERROR_IGNORE;
   }
 
-  private Operator newOperator(Plan plan, Columns columns, ExpressionCompiler compiler) {
+  private Operator newOperator(Plan plan, ExpressionCompiler compiler) {
     switch (plan.getOperationCase()) {
       case SEND_ROWS:
         return new SendOperator(1, output, budget);
@@ -119,6 +123,46 @@ public final class Pipeline {
       }
     }
     return size;
+  }
+
+  /** Returns the indexes of the mapping's columns that the plan decodes. */
+  public int[] usedColumns() {
+    return columns.used();
+  }
+
+  /**
+   * Evaluates rows whose values come from a supply, and changes nothing in the page. Those that
+   * need their raw cells, to be sent or for any other reason, are left handed back in the batch.
+   *
+   * @param skipped which of the batch's first rows to leave out, or null for none
+   */
+  public void screen(ColumnSupply supply, int count, boolean[] skipped) {
+    batch.reset();
+    passed.selectFirst(count);
+    if (skipped != null) {
+      passed.selectWhere(passed, skipped, false);
+    }
+    columns.supplyFrom(supply);
+    evaluation.apply(passed);
+    columns.supplyFrom(null);
+    operator.handBackSendable(batch, passed);
+  }
+
+  /** Adds all rows that passed the last screening to their groups, even beyond the budget. */
+  public void foldScreened() {
+    for (int from = 0; from < passed.size; ) {
+      from = operator.consume(passed.rows, from, passed.size);
+    }
+  }
+
+  /** Counts rows that were dealt with by screening. */
+  public void cover(int rows) {
+    rowsCovered += rows;
+  }
+
+  /** Whether most rows so far have needed only their values, and not their raw cells. */
+  public boolean sendsFewRows() {
+    return (long) FEW_ROWS_DIVISOR * output.count() <= rowsCovered;
   }
 
   /** Returns the last row that {@link #process} gave to the operator, or NO_ROW. */

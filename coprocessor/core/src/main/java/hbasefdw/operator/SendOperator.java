@@ -43,11 +43,10 @@ final class SendOperator implements Operator {
   }
 
   @Override
-  public void finish(Fields page) {}
-  public boolean handBackSendable(Batch batch, Selection passed) {
+  public void handBackSendable(Batch batch, Selection passed) {
     batch.handBackAll(passed);
-    return false;
   }
 
   @Override
+  public void finish(Fields page) {}
 }

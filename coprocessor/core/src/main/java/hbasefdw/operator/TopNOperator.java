@@ -7,7 +7,9 @@ import hbasefdw.expression.ExpressionCompiler;
 import hbasefdw.plan.SortKey;
 import hbasefdw.plan.TopN;
 import hbasefdw.vector.Fields;
+import hbasefdw.vector.Batch;
 import hbasefdw.vector.Kernel;
+import hbasefdw.vector.Selection;
 import hbasefdw.vector.Types;
 import hbasefdw.vector.Values;
 import java.util.ArrayList;
@@ -61,7 +63,7 @@ final class TopNOperator implements Operator {
     for (int i = from; i < to; i++) {
       if (slotRows.size() < limit) {
         store(newSlot(), rows[i]);
-      } else if (limit > 0 && compare(batchKeys, rows[i], lastFirst.element()) < 0) {
+      } else if (beatsLast(rows[i])) {
         store(lastFirst.remove(), rows[i]);
       }
       if (budget.isSpent()) {
@@ -69,6 +71,19 @@ final class TopNOperator implements Operator {
       }
     }
     return to;
+  }
+
+  @Override
+  public void handBackSendable(Batch batch, Selection passed) {
+    for (int i = 0; i < passed.size; i++) {
+      if (slotRows.size() < limit || beatsLast(passed.rows[i])) {
+        batch.handBack(passed.rows[i]);
+      }
+    }
+  }
+
+  private boolean beatsLast(int row) {
+    return limit > 0 && compare(batchKeys, row, lastFirst.element()) < 0;
   }
 
   private int newSlot() {

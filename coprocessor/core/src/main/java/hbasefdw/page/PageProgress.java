@@ -7,6 +7,7 @@ public final class PageProgress {
   final byte[] resumeRow;
   final boolean resumeInclusive;
   final CellPosition resumeAfter;
+  final long rowsFromCache;
   final long rowsFromFiles;
   final long rowsFromScanner;
   final ScannerReason scannerReason;
@@ -20,6 +21,7 @@ public final class PageProgress {
       byte[] resumeRow,
       boolean resumeInclusive,
       CellPosition resumeAfter,
+      long rowsFromCache,
       long rowsFromFiles,
       long rowsFromScanner,
       ScannerReason scannerReason,
@@ -27,6 +29,7 @@ public final class PageProgress {
     this.resumeRow = resumeRow;
     this.resumeInclusive = resumeInclusive;
     this.resumeAfter = resumeAfter;
+    this.rowsFromCache = rowsFromCache;
     this.rowsFromFiles = rowsFromFiles;
     this.rowsFromScanner = rowsFromScanner;
     this.scannerReason = requireNonNull(scannerReason, "scannerReason");

@@ -41,6 +41,8 @@ public final class PageTask {
   private final CellPosition resumeAfter;
   private final boolean reversed;
   private final boolean allowsFileReader;
+  private final boolean allowsColumnCache;
+  private final Plan plan;
   private final int budgetMillis;
   private final int cutsWanted;
   private final Pipeline pipeline;
@@ -55,7 +57,8 @@ public final class PageTask {
     reversed = request.getReversed();
     allowsFileReader = request.getAllowFileReader();
     cutsWanted = capped(request.getCutsWanted(), MAX_CUTS);
-    Plan plan =
+    allowsColumnCache = request.getAllowColumnCache();
+    plan =
         ranges.isEmpty() || cutsWanted > 0 ? PROBE_PLAN : Requests.parsePlan(request.getPlan());
     scope = new CellScope(plan);
     require(!(reversed && scope.isCellsLayout()), "the cells layout cannot be read backwards");
@@ -101,6 +104,21 @@ public final class PageTask {
 
   public boolean allowsFileReader() {
     return allowsFileReader;
+  }
+
+  /** Returns what runs the plan on cached chunks, or null if that is not to be done. */
+  public ChunkTask newChunkTask() {
+    // Seeking past settled keys reads fewer rows than even the cache is worth.
+    return allowsColumnCache && !settled.canHaveGaps() ? ChunkTask.of(plan, scope, pipeline) : null;
+  }
+
+  public boolean aggregates() {
+    return plan.hasAggregate();
+  }
+
+  /** Whether most rows so far have needed only their values, and not their raw cells. */
+  public boolean sendsFewRows() {
+    return pipeline.sendsFewRows();
   }
 
   /** Returns the time budget, which the caller enforces between batches. */
@@ -175,6 +193,7 @@ public final class PageTask {
   public byte[] finish(PageProgress progress) {
     Page.Builder page =
         reply(Page.Status.OK)
+            .setRowsFromCache(progress.rowsFromCache)
             .setRowsFromFiles(progress.rowsFromFiles)
             .setRowsFromScanner(progress.rowsFromScanner)
             .setScannerReason(progress.scannerReason.message)
