@@ -59,7 +59,7 @@ BEGIN
   FOR query IN SELECT trim(line) FROM string_to_table(script, E'\n') line WHERE trim(line) <> '' LOOP
     expected := outcome(query, 'heap');
     verdict := coalesce(expected.error, cardinality(expected.rows) || ' rows');
-    FOREACH setting SLICE 1 IN ARRAY ARRAY[['pushdown', 'on'], ['pushdown', 'off'], ['file_reader', 'off'], ['page_bytes', '2kB']] LOOP
+    FOREACH setting SLICE 1 IN ARRAY ARRAY[['pushdown', 'on'], ['pushdown', 'off'], ['file_reader', 'off'], ['column_cache', 'off'], ['page_bytes', '2kB']] LOOP
       PERFORM set_config('hbase_fdw.' || setting[1], setting[2], true);
       actual := outcome(query, 'remote');
       EXECUTE 'RESET hbase_fdw.' || setting[1];

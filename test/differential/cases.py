@@ -23,6 +23,7 @@ _CURSOR = "cursors"
 _SETTINGS = {
     "hbase_fdw.pushdown": (0.05, ("off",)),
     "hbase_fdw.file_reader": (0.15, ("off",)),
+    "hbase_fdw.column_cache": (0.25, ("off",)),
     "hbase_fdw.max_parallel_calls": (0.15, ("1", "2", "16")),
     "hbase_fdw.page_bytes": (0.1, ("1", "60", "300", "300", "2000")),
     "enable_hashagg": (0.1, ("off",)),

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from differential.cases import HBASE, Case
 from differential.session import Failed, Session
+
+SOURCES = ("Cache", "Files", "Scanner")
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,7 @@ class Pushdown:
     is_pushed: bool
     rows_read: int = 0
     rows_handed_back: int = 0
+    rows_by_source: dict[str, int] = field(default_factory=dict)
 
 
 def hbase_scans(plan: dict[str, Any]) -> Iterator[dict[str, Any]]:
@@ -41,4 +44,5 @@ def measure_pushdown(session: Session, case: Case) -> Pushdown:
     else:
         is_remote = not any("Kept Local" in scan for scan in scans)
     is_pushed = bool(scans) and is_remote and handed_back <= read / 2
-    return Pushdown(is_pushed, max(read, handed_back), handed_back)
+    by_source = {name: sum(scan.get(f"Rows From {name}", 0) for scan in scans) for name in SOURCES}
+    return Pushdown(is_pushed, max(read, handed_back), handed_back, by_source)

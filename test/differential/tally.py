@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from differential.judge import Outcome
-from differential.pushdown import Pushdown
+from differential.pushdown import SOURCES, Pushdown
 
 ALL = "all queries"
 
@@ -18,10 +18,12 @@ def _place(feature: str) -> tuple[bool, str]:
 class Tally:
     outcomes: Counter[Outcome] = field(default_factory=Counter)
     figures: Counter[tuple[str, str]] = field(default_factory=Counter)  # by feature and figure
+    rows_by_source: Counter[str] = field(default_factory=Counter)
     reproductions: list[str] = field(default_factory=list)
 
     def count(self, features: set[str], outcome: Outcome, pushdown: Pushdown | None) -> None:
         self.outcomes[outcome] += 1
+        self.rows_by_source.update(pushdown.rows_by_source if pushdown else {})
         for feature in (ALL, *features):
             self.figures[feature, "queries"] += 1
             self.figures[feature, "errors"] += outcome == Outcome.SAME_ERROR
@@ -34,6 +36,7 @@ class Tally:
     def add(self, other: "Tally") -> None:
         self.outcomes.update(other.outcomes)
         self.figures.update(other.figures)
+        self.rows_by_source.update(other.rows_by_source)
         self.reproductions += other.reproductions
 
     def share(self, feature: str, part: str, whole: str) -> float:
@@ -50,6 +53,7 @@ class Tally:
             f" {self.share(feature, 'handed back', 'read'):17.0%}"
             for feature in (*features, ALL)
         )
-        lines.append("")
+        sources = ", ".join(f"{name.lower()} {self.rows_by_source[name]}" for name in SOURCES)
+        lines += ["", f"Rows of the explained queries, by source: {sources}", ""]
         lines += (f"{count:7} {outcome.value}" for outcome, count in self.outcomes.most_common())
         return "\n".join(lines)

@@ -40,6 +40,7 @@ def wrong_queries(orders, settings):
         "hbase_fdw.pushdown=on",
         "hbase_fdw.pushdown=off",
         "hbase_fdw.file_reader=off",
+        "hbase_fdw.column_cache=off",
         "TimeZone=America/New_York",
         "TimeZone=Asia/Kathmandu",
     ],

@@ -163,7 +163,8 @@ def test_each_reads_what_the_other_wrote(db, hbase, phoenix, schema, number):
     plan = assert_reads_as_heap(db, table, shared)
     assert "HBase Operation: Aggregate" in plan
     assert "Rows Handed Back: 0" in plan
-    assert f"Rows From Files: {len(theirs)}" in plan
+    assert "Rows From Scanner: 0" in plan
+    assert f"Rows Read: {len(theirs)}" in plan
 
     ours = table.draw_rows(ROWS)
     ours[0][len(table.key) :] = [None] * len(table.cells)

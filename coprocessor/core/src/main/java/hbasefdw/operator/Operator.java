@@ -1,7 +1,7 @@
 package hbasefdw.operator;
 
-import hbasefdw.vector.Fields;
 import hbasefdw.vector.Batch;
+import hbasefdw.vector.Fields;
 import hbasefdw.vector.Kernel;
 import hbasefdw.vector.Selection;
 import java.util.List;

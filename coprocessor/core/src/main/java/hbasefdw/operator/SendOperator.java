@@ -2,8 +2,8 @@ package hbasefdw.operator;
 
 import static hbasefdw.vector.InvalidPlanException.require;
 
-import hbasefdw.vector.Fields;
 import hbasefdw.vector.Batch;
+import hbasefdw.vector.Fields;
 import hbasefdw.vector.Kernel;
 import hbasefdw.vector.Selection;
 import java.util.Collections;

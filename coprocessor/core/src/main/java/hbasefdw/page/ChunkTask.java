@@ -138,7 +138,8 @@ public final class ChunkTask {
 
   /** Returns whether there were rows to screen. */
   private boolean screenCached(IntConsumer needsCells) {
-    return screen(cachedRows, isExcluded ? 0 : slice.to - slice.from, slice.skipsCached, needsCells);
+    return screen(
+        cachedRows, isExcluded ? 0 : slice.to - slice.from, slice.skipsCached, needsCells);
   }
 
   private boolean screenPatches(IntConsumer needsCells) {

@@ -20,7 +20,7 @@ final class ColumnNames {
     } else if (column.hasKeyPiece()) {
       alone.addAllRowKey(mapping.getRowKeyList());
     }
-    Codec.Builder codec = column.getCodecBuilder();
+    Codec.Builder codec = column.getCodec().toBuilder();
     if (codec.hasTimeZone()) {
       alone.addTimeZones(mapping.getTimeZones(codec.getTimeZone()));
       codec.setTimeZone(0);
@@ -29,7 +29,7 @@ final class ColumnNames {
       alone.addCharsets(mapping.getCharsets(codec.getCharset()));
       codec.setCharset(0);
     }
-    return digest(alone.addColumns(column).build().toByteArray());
+    return digest(alone.addColumns(column.setCodec(codec)).build().toByteArray());
   }
 
   /** Users share the cache, so none must be able to make up another's name. */

@@ -58,8 +58,7 @@ public final class PageTask {
     allowsFileReader = request.getAllowFileReader();
     cutsWanted = capped(request.getCutsWanted(), MAX_CUTS);
     allowsColumnCache = request.getAllowColumnCache();
-    plan =
-        ranges.isEmpty() || cutsWanted > 0 ? PROBE_PLAN : Requests.parsePlan(request.getPlan());
+    plan = ranges.isEmpty() || cutsWanted > 0 ? PROBE_PLAN : Requests.parsePlan(request.getPlan());
     scope = new CellScope(plan);
     require(!(reversed && scope.isCellsLayout()), "the cells layout cannot be read backwards");
     boolean resumes = scope.isCellsLayout() && request.hasResumeAfter();

@@ -83,9 +83,14 @@ public final class Slice {
     return new ArrayList<>(rereads);
   }
 
-  /** Returns the row after the last of the chunk's. */
-  public int end() {
-    return to;
+  /** Returns how many of the chunk's rows it has, wherever they ended up. */
+  public int span() {
+    return to - from;
+  }
+
+  /** Returns the key of the last of those. */
+  public byte[] lastKey() {
+    return chunk.keys.get(to - 1);
   }
 
   public int cachedRows() {

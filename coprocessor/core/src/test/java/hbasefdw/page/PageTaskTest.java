@@ -75,7 +75,8 @@ class PageTaskTest {
   @ParameterizedTest
   @EnumSource(ScannerReason.class)
   void reportsProgress(ScannerReason reason) throws Exception {
-    PageProgress progress = new PageProgress(new byte[] {'r'}, true, null, 3, 4, reason, "detail");
+    PageProgress progress =
+        new PageProgress(new byte[] {'r'}, true, null, 0, 3, 4, reason, "detail");
     Page page = Page.parseFrom(withRanges("(,)").finish(progress));
     assertEquals(bound("r", true), page.getResume());
     assertEquals(3, page.getRowsFromFiles());

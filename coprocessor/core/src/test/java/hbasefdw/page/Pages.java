@@ -93,7 +93,7 @@ public final class Pages {
 
   /** Returns the serialized Page of a task that read so many rows from the scanner. */
   public static byte[] finish(PageTask task, int rows) {
-    return task.finish(new PageProgress(null, false, null, 0, rows, ScannerReason.NONE, ""));
+    return task.finish(new PageProgress(null, false, null, 0, 0, rows, ScannerReason.NONE, ""));
   }
 
   /** Returns an expression's value for one row, as {@link #read} gives it, or HANDED_BACK. */

@@ -1,6 +1,7 @@
 package hbasefdw.endpoint;
 
 import com.google.protobuf.Service;
+import hbasefdw.source.RegionCache;
 import java.util.Collections;
 import org.apache.hadoop.hbase.CoprocessorEnvironment;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessor;
@@ -13,6 +14,7 @@ import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
  * loading of HBase's private classes, waits for the first call.
  */
 public final class HBaseFdwCoprocessor implements RegionCoprocessor {
+  private final RegionCache cache = new RegionCache(() -> ServerCache.of(environment()));
   private volatile CoprocessorEnvironment<?> environment;
 
   @Override
@@ -22,10 +24,19 @@ public final class HBaseFdwCoprocessor implements RegionCoprocessor {
   }
 
   @Override
+  @SuppressWarnings("rawtypes")
+  public void stop(CoprocessorEnvironment environment) {
+    cache.close();
+  }
+
+  @Override
   public Iterable<Service> getServices() {
     // HBase asks for the services before it calls start().
     return Collections.singleton(
-        new PagesService(
-            request -> PageCall.answer((RegionCoprocessorEnvironment) environment, request)));
+        new PagesService(request -> PageCall.answer(environment(), cache, request)));
+  }
+
+  private RegionCoprocessorEnvironment environment() {
+    return (RegionCoprocessorEnvironment) environment;
   }
 }

@@ -3,6 +3,7 @@ package hbasefdw.endpoint;
 import hbasefdw.page.PageTask;
 import hbasefdw.page.PlanException;
 import hbasefdw.source.PageReader;
+import hbasefdw.source.RegionCache;
 import hbasefdw.source.RegionCuts;
 import hbasefdw.source.RegionLease;
 import hbasefdw.source.RowTooLargeException;
@@ -24,11 +25,11 @@ final class PageCall {
   private PageCall() {}
 
   /** Throws only HBase's own exceptions, whose classes tell the client whether to retry. */
-  static byte[] answer(RegionCoprocessorEnvironment environment, byte[] request)
+  static byte[] answer(RegionCoprocessorEnvironment environment, RegionCache cache, byte[] request)
       throws IOException {
     try {
       PageTask task = PageTask.parse(request);
-      return task.isProbe() ? PageTask.probeReply() : readPage(environment, task);
+      return task.isProbe() ? PageTask.probeReply() : readPage(environment, cache, task);
     } catch (PlanException e) {
       return PageTask.unsupported(e.getMessage());
     } catch (RowTooLargeException e) {
@@ -40,7 +41,8 @@ final class PageCall {
     }
   }
 
-  private static byte[] readPage(RegionCoprocessorEnvironment environment, PageTask task)
+  private static byte[] readPage(
+      RegionCoprocessorEnvironment environment, RegionCache cache, PageTask task)
       throws IOException {
     Optional<RpcCall> call = RpcServer.getCurrentCall();
     long millis = Math.min(task.budgetMillis(), MAX_PAGE_MILLIS);
@@ -58,7 +60,7 @@ final class PageCall {
             RegionCuts.of(environment.getRegion(), task.cutsWanted()),
             Runtime.getRuntime().availableProcessors());
       }
-      return task.finish(new PageReader(environment, task, lease).read());
+      return task.finish(new PageReader(environment, cache, task, lease).read());
     }
   }
 }

@@ -1,11 +1,14 @@
 package hbasefdw.source;
 
+import hbasefdw.cache.ChunkMap;
 import hbasefdw.page.CellPosition;
+import hbasefdw.page.ChunkTask;
 import hbasefdw.page.KeyRange;
 import hbasefdw.page.PageProgress;
 import hbasefdw.page.PageTask;
 import hbasefdw.page.RawBatch;
 import hbasefdw.page.ScannerReason;
+import hbasefdw.page.Slice;
 import hbasefdw.source.hfile.BlockCaching;
 import java.io.IOException;
 import java.util.Arrays;
@@ -15,11 +18,15 @@ import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
 import org.apache.hadoop.hbase.regionserver.HRegion;
 
 /**
- * Feeds a task one page of a region's rows: from the files where that is sure to give the scanner's
- * answer, and from the scanner otherwise.
+ * Feeds a task one page of a region's rows: from the cache or the files where that is sure to give
+ * the scanner's answer, and from the scanner otherwise.
  */
 public final class PageReader {
+  /** Beyond this, it is cheaper to read all of a slice's keys from the files. */
+  private static final int MAX_REREADS = 256;
+
   private final PageTask task;
+  private final RegionCache regionCache;
   private final RegionRead read;
   private final RowRange regionKeys;
   private final RawBatch batch;
@@ -33,15 +40,21 @@ public final class PageReader {
   /** Under the cells layout, the last cell of that row that the task did take, if any. */
   private CellPosition beforeRefused;
 
+  private long rowsFromCache;
   private long rowsFromFiles;
   private long rowsFromScanner;
   private ScannerReason scannerReason = ScannerReason.NONE;
   private String scannerDetail = "";
 
-  public PageReader(RegionCoprocessorEnvironment environment, PageTask task, RegionLease lease)
+  public PageReader(
+      RegionCoprocessorEnvironment environment,
+      RegionCache regionCache,
+      PageTask task,
+      RegionLease lease)
       throws IOException {
     HRegion region = (HRegion) environment.getRegion();
     this.task = task;
+    this.regionCache = regionCache;
     this.regionKeys = RowRange.of(region.getRegionInfo());
     this.unread = requestedWithin(regionKeys, task);
     List<byte[]> families = RegionRead.families(region, task.scope());
@@ -56,8 +69,16 @@ public final class PageReader {
     if (unread.isEmpty()) {
       return progress();
     }
-    try (FileSource files = openFiles()) {
-      drain(files);
+    try (HookedScanner anchor = openAnchor();
+        FileSource files = new FileSource(read, anchor, unread.span());
+        CacheSource cache = openCache(anchor)) {
+      do {
+        if (cache == null) {
+          readBatch(files);
+        } else {
+          readSliceOrBatch(cache, files);
+        }
+      } while (goesOn());
       if (rowsFromScanner > 0) {
         scannerReason = ScannerReason.IRREGULAR_ROWS;
       } else if (seeker.farEndRows() > 0) {
@@ -85,7 +106,9 @@ public final class PageReader {
   private void drainScanner() throws IOException {
     boolean mayHitHalfFile = task.reversed() && read.region.hasReferences();
     try (ScannerSource scanner = ScannerSource.open(read)) {
-      drain(scanner);
+      do {
+        readBatch(scanner);
+      } while (goesOn());
     } catch (NullPointerException e) {
       // HBase's reversed scanner throws this on a bottom half file that has only one row.
       if (mayHitHalfFile) {
@@ -96,32 +119,97 @@ public final class PageReader {
     }
   }
 
-  private FileSource openFiles() throws IOException {
+  /** It is never read. It passes the security hooks, and holds the read point. */
+  private HookedScanner openAnchor() throws IOException {
     if (!task.allowsFileReader()) {
       throw new ScannerNeededException(ScannerReason.NOT_ALLOWED);
     }
     if (task.reversed()) {
       throw new ScannerNeededException(ScannerReason.REVERSED);
     }
-    return new FileSource(read, unread.span());
+    return new HookedScanner(read.region, read.scan(unread.span(), false));
   }
 
-  private void drain(RowSource source) throws IOException {
-    do {
-      UnreadRanges before = unread;
-      batch.clear();
-      unread = source.fill(seeker.rowsWanted(), unread);
-      int consumed = batch.size() == 0 ? 0 : task.accept(batch);
-      int fromScanner = source.countFromScanner(consumed);
-      rowsFromScanner += fromScanner;
-      rowsFromFiles += consumed - fromScanner;
-      if (consumed < batch.size()) {
-        refuse(consumed, before);
-        return;
+  /** Returns null if the page has no use for it. */
+  private CacheSource openCache(HookedScanner anchor) {
+    ChunkTask chunkTask = unread.areAllOneRow() ? null : task.newChunkTask();
+    ChunkMap chunks = chunkTask == null ? null : regionCache.chunksOf(read.families);
+    return chunks == null ? null : new CacheSource(task, chunkTask, read, anchor, chunks);
+  }
+
+  private boolean goesOn() throws IOException {
+    read.lease.tick();
+    return refusedRow == null && !unread.isEmpty() && !task.isFull() && !read.lease.isExpired();
+  }
+
+  /** Returns whether it ended with a seek. */
+  private boolean readBatch(RowSource source) throws IOException {
+    UnreadRanges rest = feed(source, seeker.rowsWanted(), unread);
+    unread = refusedRow == null ? seeker.seek(batch, source, rest) : rest;
+    return unread != rest;
+  }
+
+  private void readSliceOrBatch(CacheSource cache, FileSource files) throws IOException {
+    UnreadRanges before = unread;
+    long rowsBefore = rowsFromCache + rowsFromFiles + rowsFromScanner;
+    RowRange keys = cache.fill(seeker.rowsWanted(), unread.first());
+    boolean hasSought =
+        keys != null && consumeSlice(cache, files, keys)
+            ? seekAfter(cache.task.slice())
+            : readBatch(files);
+    cache.countRun(
+        (int) (rowsFromCache + rowsFromFiles + rowsFromScanner - rowsBefore),
+        hasSought || !unread.isInSameRange(before));
+  }
+
+  /** Returns false, having consumed nothing, if the keys are better read from the files. */
+  private boolean consumeSlice(CacheSource cache, FileSource files, RowRange keys)
+      throws IOException {
+    Slice slice = cache.task.slice();
+    if (!cache.task.offer()) {
+      List<byte[]> rereads = slice.rereads();
+      if (rereads.size() > MAX_REREADS) {
+        return false;
       }
-      unread = seeker.seek(batch, source, unread);
-      read.lease.tick();
-    } while (!unread.isEmpty() && !task.isFull() && !read.lease.isExpired());
+      UnreadRanges rest = feed(files, MAX_REREADS, UnreadRanges.ofRows(rereads));
+      if (refusedRow == null && !rest.isEmpty()) {
+        refusedRow = rest.first().start;
+      }
+      if (refusedRow != null) {
+        slice.endBefore(refusedRow);
+      }
+      cache.task.finish();
+    }
+    int cachedRows = slice.cachedRows();
+    int patchedRows = slice.patchedRows();
+    files.countRegularRows(cachedRows + patchedRows);
+    rowsFromCache += cache.isFresh() ? 0 : cachedRows;
+    rowsFromFiles += patchedRows + (cache.isFresh() ? cachedRows : 0);
+    unread = unread.notBelow(keys.stop);
+    return true;
+  }
+
+  /** Returns whether it did seek. */
+  private boolean seekAfter(Slice slice) {
+    UnreadRanges rest = unread;
+    if (task.canHaveGaps() && slice.span() > 0 && !rest.isEmpty() && refusedRow == null) {
+      unread = seeker.seek(slice.lastKey(), slice.span(), rest);
+    }
+    return unread != rest;
+  }
+
+  /** Gives the task one batch of some ranges, and returns what is left of them. */
+  private UnreadRanges feed(RowSource source, int maxRows, UnreadRanges ranges) throws IOException {
+    batch.clear();
+    UnreadRanges rest = source.fill(maxRows, ranges);
+    int consumed = batch.size() == 0 ? 0 : task.accept(batch);
+    int fromScanner = source.countFromScanner(consumed);
+    rowsFromScanner += fromScanner;
+    rowsFromFiles += consumed - fromScanner;
+    if (consumed < batch.size()) {
+      refuse(consumed, ranges);
+    }
+    return rest;
   }
 
   private void refuse(int index, UnreadRanges beforeBatch) {
@@ -161,6 +249,6 @@ public final class PageReader {
   private PageProgress resumeAt(byte[] row, boolean inclusive, CellPosition after) {
     long scanned = rowsFromScanner + seeker.farEndRows();
     return new PageProgress(
-        row, inclusive, after, rowsFromFiles, scanned, scannerReason, scannerDetail);
+        row, inclusive, after, rowsFromCache, rowsFromFiles, scanned, scannerReason, scannerDetail);
   }
 }

@@ -1,5 +1,6 @@
 package hbasefdw.source;
 
+import hbasefdw.cache.Chunk;
 import hbasefdw.page.KeyRange;
 import java.util.Arrays;
 import org.apache.hadoop.hbase.HConstants;
@@ -32,6 +33,10 @@ final class RowRange {
 
   static RowRange of(RegionInfo region) {
     return new RowRange(region.getStartKey(), region.isLast() ? null : region.getEndKey());
+  }
+
+  static RowRange of(Chunk chunk) {
+    return new RowRange(chunk.start, chunk.stop);
   }
 
   static RowRange ofRow(byte[] row) {

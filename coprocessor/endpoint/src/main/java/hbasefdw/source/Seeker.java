@@ -56,6 +56,12 @@ final class Seeker {
     return unread.pastFirstWithin(gap);
   }
 
+  /** The same after rows from the cache, which serves no plan that settles keys. */
+  UnreadRanges seek(byte[] lastKey, int rows, UnreadRanges unread) {
+    Gap gap = pacer.afterBatch(rows, findExcludedGap(lastKey, unread), unread);
+    return gap == null ? unread : unread.past(gap);
+  }
+
   private Gap findGap(RawBatch batch, UnreadRanges unread) {
     Gap settled = task.settledGap();
     if (settled != null
@@ -63,7 +69,11 @@ final class Seeker {
         && (!settled.endsInExtreme() || mayReadFarEnd(unread))) {
       return settled;
     }
-    Gap excluded = task.excludedGap(batch.key(batch.size() - 1), task.reversed());
+    return findExcludedGap(batch.key(batch.size() - 1), unread);
+  }
+
+  private Gap findExcludedGap(byte[] lastKey, UnreadRanges unread) {
+    Gap excluded = task.excludedGap(lastKey, task.reversed());
     return excluded != null && unread.startsIn(excluded) ? excluded : null;
   }
 

@@ -12,7 +12,7 @@ final class Tombstones {
   private static final byte DELETE_VERSION = 8;
   private static final byte DELETE_FAMILY_VERSION = 10;
   private static final byte DELETE_COLUMN = 12;
-  private static final byte DELETE_FAMILY = 14;
+  static final byte DELETE_FAMILY = 14;
 
   private static final long NEVER = Long.MIN_VALUE;
 

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * The requested keys of one region that have yet to be read, in the order of reading. Immutable, so
@@ -57,6 +58,11 @@ final class UnreadRanges {
 
   static UnreadRanges of(RowRange range, boolean reversed) {
     return startingAt(Collections.singletonList(range), reversed, 0);
+  }
+
+  /** Takes ascending keys. */
+  static UnreadRanges ofRows(List<byte[]> rows) {
+    return startingAt(rows.stream().map(RowRange::ofRow).collect(Collectors.toList()), false, 0);
   }
 
   boolean isEmpty() {
@@ -115,6 +121,11 @@ final class UnreadRanges {
   /** Drops a row of the first range, and the keys that are read before it. */
   UnreadRanges pastRow(byte[] row) {
     return withFirst(reversed ? first.below(row) : first.notBelow(RowRange.successor(row)));
+  }
+
+  /** Drops the first range's keys before one, when reading forward. Null is the greatest key. */
+  UnreadRanges notBelow(byte[] key) {
+    return key == null ? withoutFirst() : withFirst(first.notBelow(key));
   }
 
   /** Whether the next key lies in a gap that began at a key already read. */

@@ -13,7 +13,7 @@ final class Visibility {
   private static final int EMPTY_QUALIFIER = 2;
   private static final int FAMILY_TOMBSTONE = 4;
 
-  private static final byte PUT = 4;
+  static final byte PUT = 4;
 
   /** The family's place among those that the page reads. */
   final int order;

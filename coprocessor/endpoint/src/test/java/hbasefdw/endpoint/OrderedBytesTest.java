@@ -1,5 +1,6 @@
 package hbasefdw.endpoint;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import hbasefdw.operator.PageBudget;
@@ -56,8 +57,7 @@ class OrderedBytesTest {
     Pipeline pipeline = new Pipeline(plan, new PageBudget(1 << 20, 1), 1);
     pipeline.batch().keys.pointAt(bytes.getBytes(), new int[] {0}, new int[] {bytes.getPosition()});
     pipeline.process(1);
-    Page.Builder page = Page.newBuilder();
-    pipeline.finish(page);
+    Page page = assertDoesNotThrow(() -> Page.parseFrom(pipeline.finish(Page.newBuilder())));
     assertEquals(1, page.getGroups().getCount(), "the row was handed back");
     return page.getGroups().getKeys(0);
   }

@@ -38,6 +38,7 @@ class FileSourceTest {
   private UnreadRanges unread;
   private CellScope scope;
   private RawBatch batch;
+  private HookedScanner anchor;
 
   @BeforeEach
   void load() throws IOException, PlanException {
@@ -56,6 +57,7 @@ class FileSourceTest {
 
   @AfterEach
   void close() throws IOException {
+    anchor.close();
     local.close();
   }
 
@@ -119,7 +121,8 @@ class FileSourceTest {
   private FileSource open(RegionLease lease) throws IOException {
     RegionRead read = new RegionRead(region, lease, scope, false);
     batch = read.batch;
-    return new FileSource(read, unread.span());
+    anchor = new HookedScanner(region, read.scan(unread.span(), false));
+    return new FileSource(read, anchor, unread.span());
   }
 
   private void read(FileSource source, int maxRows) throws IOException {

@@ -46,6 +46,7 @@ public final class LocalRegion implements Closeable {
   private final TableDescriptor table;
   private final BlockCache cache;
   private final WALFactory logs;
+  private final RegionServerServices server = newServer();
   private HRegion region;
   private int filesWritten;
 
@@ -71,6 +72,11 @@ public final class LocalRegion implements Closeable {
 
   public HRegion region() {
     return region;
+  }
+
+  /** Returns the settings of its server, as hbase-site.xml would give them. */
+  public Configuration serverSettings() {
+    return configuration;
   }
 
   public List<HStoreFile> files() {
@@ -138,6 +144,10 @@ public final class LocalRegion implements Closeable {
       writer.append(cell);
     }
     writer.appendFileInfo(HStoreFile.BULKLOAD_TIME_KEY, Bytes.toBytes((long) filesWritten));
+    // HFileOutputFormat2 records the timestamps, but not every program does.
+    if (filesWritten % 3 > 0) {
+      writer.appendTrackedTimestampsToMetadata();
+    }
     writer.close();
     return path;
   }
@@ -150,23 +160,31 @@ public final class LocalRegion implements Closeable {
   private void open(RegionInfo info) throws IOException {
     region = HRegion.createHRegion(info, root, configuration, table, logs.getWAL(info), false);
     region.setBlockCache(cache);
-    region.setCoprocessorHost(new RegionCoprocessorHost(region, server(), configuration));
+    region.setCoprocessorHost(new RegionCoprocessorHost(region, server, configuration));
     region.initialize();
   }
 
-  /** All that the coprocessor asks of its server is which regions it has. */
-  private RegionServerServices server() {
+  /** All that the coprocessor asks of its server is its regions and its settings. */
+  private RegionServerServices newServer() {
     return (RegionServerServices)
         Proxy.newProxyInstance(
             RegionServerServices.class.getClassLoader(),
             new Class<?>[] {RegionServerServices.class},
             (proxy, method, arguments) -> {
-              if (method.getName().equals("abort")) {
-                throw new AssertionError("the server was aborted", (Throwable) arguments[1]);
+              switch (method.getName()) {
+                case "abort":
+                  throw new AssertionError("the server was aborted", (Throwable) arguments[1]);
+                case "getRegions":
+                  return Collections.singletonList(region);
+                case "getConfiguration":
+                  return configuration;
+                case "hashCode":
+                  return System.identityHashCode(proxy);
+                case "equals":
+                  return proxy == arguments[0];
+                default:
+                  return null;
               }
-              return method.getName().equals("getRegions")
-                  ? Collections.singletonList(region)
-                  : null;
             });
   }
 

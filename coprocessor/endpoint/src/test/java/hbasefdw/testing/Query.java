@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.client.RegionInfo;
 import org.apache.hadoop.hbase.client.Result;
@@ -56,6 +57,7 @@ public final class Query {
   private CellPosition firstPosition;
   private boolean reversed;
   private boolean fileReader = true;
+  private boolean columnCache;
 
   public static Bound bound(byte[] row, boolean inclusive) {
     return Bound.newBuilder().setRow(ByteString.copyFrom(row)).setInclusive(inclusive).build();
@@ -149,6 +151,11 @@ public final class Query {
     return this;
   }
 
+  public Query columnCache(boolean allowed) {
+    columnCache = allowed;
+    return this;
+  }
+
   public Budget.Builder budget() {
     return budget;
   }
@@ -199,6 +206,18 @@ public final class Query {
     }
     mapping.getFamiliesList().forEach(family -> scan.addFamily(family.toByteArray()));
     List<String> rows = new ArrayList<>();
+    for (Result row : scanRanges(region, scan)) {
+      rows.addAll(ExpectedRows.of(row, mapping.build(), cellRanges.build()));
+    }
+    if (reversed) {
+      Collections.reverse(rows);
+    }
+    return rows;
+  }
+
+  /** Returns those of a scan's rows that are in the ranges. */
+  public List<Result> scanRanges(HRegion region, Scan scan) throws IOException {
+    List<Result> rows = new ArrayList<>();
     try (RegionScanner scanner = region.getScanner(scan)) {
       boolean hasMore = true;
       while (hasMore) {
@@ -206,12 +225,9 @@ public final class Query {
         hasMore = scanner.next(cells);
         Result row = Result.create(cells);
         if (!row.isEmpty() && ranges().stream().anyMatch(range -> holds(range, row.getRow()))) {
-          rows.addAll(ExpectedRows.of(row, mapping.build(), cellRanges.build()));
+          rows.add(row);
         }
       }
-    }
-    if (reversed) {
-      Collections.reverse(rows);
     }
     return rows;
   }
@@ -245,6 +261,7 @@ public final class Query {
         .setReversed(reversed)
         .setBudget(budget)
         .setAllowFileReader(fileReader)
+        .setAllowColumnCache(columnCache)
         .build()
         .toByteArray();
   }
@@ -292,14 +309,18 @@ public final class Query {
   }
 
   public static List<String> show(Strings strings) {
-    List<String> shown = new ArrayList<>();
+    return split(strings).stream().map(Query::show).collect(Collectors.toList());
+  }
+
+  /** A missing cell is null. */
+  public static List<byte[]> split(Strings strings) {
+    List<byte[]> values = new ArrayList<>();
     int at = 0;
     for (int length : strings.getLengthsList()) {
-      shown.add(
-          show(length < 0 ? null : strings.getData().substring(at, at + length).toByteArray()));
+      values.add(length < 0 ? null : strings.getData().substring(at, at + length).toByteArray());
       at += Math.max(length, 0);
     }
-    return shown;
+    return values;
   }
 
   public static String show(byte[] bytes) {

@@ -2,7 +2,13 @@ package hbasefdw.source.hfile;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.io.hfile.HFile;
 import org.apache.hadoop.hbase.regionserver.HRegion;
@@ -17,6 +23,12 @@ import org.apache.hadoop.hbase.regionserver.StoreFileScanner;
  * flushes and compactions, until it is closed.
  */
 public final class PinnedStore implements AutoCloseable {
+  /** A path would not do: both halves of a split file have the same one. */
+  private static final Map<StoreFileReader, Long> FILE_NUMBERS =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  private static final AtomicLong LAST_FILE_NUMBER = new AtomicLong();
+
   private final HStore store;
   private final Scan scan;
   private final long readPoint;
@@ -45,15 +57,32 @@ public final class PinnedStore implements AutoCloseable {
             /* onlyLatestVersion= */ scan.getTimeRange().getMax() == Long.MAX_VALUE);
   }
 
-  public List<FileBlocks> files() throws IOException {
+  /** Returns the files that the scan needs, apart from those with the given numbers. */
+  public List<FileBlocks> filesBesides(Set<Long> numbers) throws IOException {
     List<FileBlocks> files = new ArrayList<>();
     for (KeyValueScanner pin : pins) {
       if (pin.isFileScanner() && pin.shouldUseScanner(scan, store, oldestUnexpired)) {
-        files.add(
-            new FileBlocks(this, PrivateApi.reader((StoreFileScanner) pin), scan.getCacheBlocks()));
+        StoreFileReader reader = PrivateApi.reader((StoreFileScanner) pin);
+        if (numbers.isEmpty() || !numbers.contains(numberOf(reader))) {
+          files.add(new FileBlocks(this, reader, scan.getCacheBlocks()));
+        }
       }
     }
     return files;
+  }
+
+  /** Returns a number for every file, needed or not, which no other file in this server has. */
+  public List<Long> fileNumbers() throws IOException {
+    return readers().stream().map(PinnedStore::numberOf).collect(Collectors.toList());
+  }
+
+  /** No cell or tombstone in the files is newer. */
+  public long newestTimestamp() throws IOException {
+    return readers().stream()
+        .filter(reader -> reader.getEntries() > 0)
+        .mapToLong(StoreFileReader::getMaxTimestamp)
+        .max()
+        .orElse(Long.MIN_VALUE);
   }
 
   public List<MemstoreCells> segments() {
@@ -89,5 +118,19 @@ public final class PinnedStore implements AutoCloseable {
       }
     }
     return null;
+  }
+
+  private List<StoreFileReader> readers() throws IOException {
+    List<StoreFileReader> readers = new ArrayList<>();
+    for (KeyValueScanner pin : pins) {
+      if (pin.isFileScanner()) {
+        readers.add(PrivateApi.reader((StoreFileScanner) pin));
+      }
+    }
+    return readers;
+  }
+
+  private static long numberOf(StoreFileReader reader) {
+    return FILE_NUMBERS.computeIfAbsent(reader, unused -> LAST_FILE_NUMBER.incrementAndGet());
   }
 }
