@@ -34,8 +34,8 @@ SELECT $$
   SELECT visitor, sum(huge), sum(huge * 1e20), sum(loose) FILTER (WHERE small = 0) FROM clicks GROUP BY 1
   SELECT visitor, sum(loose), avg(loose), stddev(small), sum(double), avg(double), max(country COLLATE "C"), min(loose)::float8 FROM clicks GROUP BY 1
   SELECT DISTINCT visitor, country, padded, day FROM clicks
-  SELECT count(DISTINCT id), count(DISTINCT country), count(DISTINCT padded), count(*) FROM clicks
-  SELECT country, count(DISTINCT visitor), count(DISTINCT day) FILTER (WHERE small > 0), count(visitor), avg(small) FROM clicks GROUP BY 1
+  SELECT count(DISTINCT id), count(DISTINCT id * -50), count(DISTINCT country), count(DISTINCT padded), count(*) FROM clicks
+  SELECT country, count(DISTINCT visitor * 40), count(DISTINCT day) FILTER (WHERE small > 0), count(visitor), avg(small) FROM clicks GROUP BY 1
   SELECT visitor, count(DISTINCT day), count(DISTINCT visitor), sum(huge) FROM clicks GROUP BY 1
   SELECT visitor % 900, count(DISTINCT lower(country)), sum(length(upper(country))::numeric), max(small) FROM clicks GROUP BY 1
   SELECT upper(country), visitor, count(*), sum(loose), avg(double) FROM clicks GROUP BY 1, 2
@@ -50,7 +50,7 @@ SELECT pg_temp.compare_groups(:'script');
 -- A scan that is left early, or fails, leaves no temporary file.
 SELECT count(*) FROM (SELECT DISTINCT id FROM clicks LIMIT 5) few;
 SET temp_file_limit = '8kB';
-SELECT count(DISTINCT id) FROM clicks;
+SELECT count(DISTINCT id * 100) FROM clicks;
 RESET temp_file_limit;
 SELECT count(*) FROM pg_ls_tmpdir() WHERE name LIKE 'pgsql_tmp' || pg_backend_pid() || '.%';
 
@@ -70,6 +70,30 @@ SELECT pg_temp.compare_groups($$
   SELECT visitor FROM clicks GROUP BY 1 HAVING 10 / sum(small) + 1 + 1 > 0 AND sum(small) <> 0
   SELECT count(DISTINCT 100 / small) FILTER (WHERE small <> 0) FROM clicks
   SELECT count(DISTINCT 100 / small) FROM clicks
+$$);
+
+-- Under ORDER BY and LIMIT, groups that cannot be among the first are not finalized.
+CREATE FUNCTION pg_temp.compare_top(script text) RETURNS SETOF text LANGUAGE sql AS $$
+  SELECT line || CASE WHEN line ~ '^ .*rows$' THEN
+    (SELECT concat(', by ' || (scan->>'Top Groups By'),
+                   CASE WHEN (scan->>'Actual Rows')::int < 500 THEN ', few finalized' END)
+     FROM scans(query, 'ANALYZE') scan) ELSE '' END
+  FROM string_to_table(script, E'\n') query, compare(query) line
+$$;
+SELECT pg_temp.compare_top($$
+  SELECT visitor, sum(loose) FROM clicks GROUP BY 1 ORDER BY 2 DESC NULLS LAST, 1 LIMIT 7
+  SELECT visitor, sum(loose) FILTER (WHERE id > 100 OR visitor > 99) FROM clicks WHERE id <= 1000 GROUP BY 1 ORDER BY 2 NULLS FIRST, 1 OFFSET 60 LIMIT 9
+  SELECT visitor, sum(id), count(*) FILTER (WHERE id % 91 < 9) FROM clicks GROUP BY 1 ORDER BY avg(id * small), 1 LIMIT 5
+  SELECT * FROM (SELECT visitor, count(DISTINCT day), min(day) FROM clicks GROUP BY 1 ORDER BY 3 FETCH FIRST 2 ROWS WITH TIES) tied
+  SELECT id * id / 7 % 1500, count(DISTINCT day), count(*) FROM clicks GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 5
+  SELECT id * id / 7 % 1500, count(DISTINCT day), count(small) FROM clicks GROUP BY 1 ORDER BY 3, 1 LIMIT 5
+  SELECT id, sum(huge) FROM clicks GROUP BY 1 ORDER BY 2 DESC LIMIT 3
+  SELECT visitor, sum(CASE WHEN id % 700 = 0 THEN 'NaN' ELSE loose END) FROM clicks GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 6
+  SELECT n, ARRAY(SELECT visitor FROM clicks GROUP BY 1 ORDER BY sum(id) LIMIT n) FROM generate_series(0, 3) n
+  SELECT visitor, sum(id) FROM clicks GROUP BY 1 HAVING visitor % 100 = count(*) ORDER BY 2 LIMIT 3
+  SELECT visitor, sum(id), count(*) OVER () FROM clicks GROUP BY 1 ORDER BY 2 LIMIT 3
+  SELECT DISTINCT sum(small) FROM clicks GROUP BY visitor ORDER BY 1 LIMIT 3
+  SELECT sum(id), 1 / (sum(id) - 5700) FROM clicks GROUP BY visitor ORDER BY 1 LIMIT 3
 $$);
 
 -- Equal values with other bytes are left to an Agg node, as is GROUPING.

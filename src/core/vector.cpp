@@ -33,12 +33,13 @@ void RefuseMalformedPage(std::string_view what) {
 
 StringsReader::StringsReader(const plan::Strings& strings, size_t count) : strings_(&strings) {
   ExpectCount(strings.lengths_size(), count);
-  offsets_.reserve(count);
+  offsets_.reserve(count + 1);
   size_t offset = 0;
   for (const int32_t length : strings.lengths()) {
     offsets_.push_back(offset);
     offset += std::max(length, 0);
   }
+  offsets_.push_back(offset);
   ExpectCount(strings.data().size(), offset);
 }
 
@@ -60,11 +61,23 @@ VectorReader::VectorReader(const plan::Vector& vector, Kind kind, size_t count)
   }
 }
 
+VectorReader::Parts VectorReader::parts() const {
+  const std::string& data = vector_->strings().data();
+  return {IsString(kind_),
+          vector_->nulls().empty() ? nullptr : vector_->nulls().data(),
+          strings_.offsets_.empty() ? nullptr : strings_.offsets_.data(),
+          data.data(),
+          data.data() + data.size(),
+          vector_->integers().data(),
+          kind_ == Type::NUMERIC ? vector_->scales().data() : nullptr};
+}
+
 std::optional<Value> VectorReader::operator[](size_t index) const {
-  if (IsNull(index)) return std::nullopt;
+  const Parts all = parts();
+  if (all.IsNull(index)) return std::nullopt;
   const int at = static_cast<int>(index);
   if (IsFloat(kind_)) return vector_->floats(at);
-  if (IsString(kind_)) return StringAt(index);
+  if (IsString(kind_)) return all.StringAt(index);
   if (kind_ == Type::INTERVAL) {
     return IntervalValue{vector_->months(at), vector_->days(at), vector_->integers(at)};
   }
@@ -72,8 +85,8 @@ std::optional<Value> VectorReader::operator[](size_t index) const {
 
   const auto scale = static_cast<int32_t>(
       std::min<uint32_t>(vector_->scales(at), std::numeric_limits<int32_t>::max()));
-  return IsWide(index) ? Decimal::FromUnscaled(StringAt(index), scale)
-                       : Decimal::FromUnscaled(vector_->integers(at), scale);
+  return all.IsWide(index) ? Decimal::FromUnscaled(all.StringAt(index), scale)
+                           : Decimal::FromUnscaled(vector_->integers(at), scale);
 }
 
 void AppendValue(plan::Vector& vector, Kind kind, const std::optional<Value>& value) {

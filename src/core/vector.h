@@ -28,8 +28,10 @@ class StringsReader {
   }
 
  private:
+  friend class VectorReader;
+
   const plan::Strings* strings_ = nullptr;
-  std::vector<size_t> offsets_;
+  std::vector<size_t> offsets_;  // and then the end
 };
 
 class VectorReader {
@@ -39,23 +41,25 @@ class VectorReader {
   // Nothing for NULL. Strings view the vector's own bytes.
   [[nodiscard]] std::optional<Value> operator[](size_t index) const;
 
-  // The parts of a value, for a caller that knows which of them its kind has.
-  [[nodiscard]] bool IsNull(size_t index) const {
-    return !vector_->nulls().empty() && vector_->nulls()[index] != 0;
-  }
-  [[nodiscard]] int64_t IntegerAt(size_t index) const {
-    return vector_->integers(static_cast<int>(index));
-  }
-  [[nodiscard]] std::string_view StringAt(size_t index) const {
-    return strings_[index].value_or("");
-  }
-  [[nodiscard]] uint32_t ScaleAt(size_t index) const {
-    return kind_ == plan::Type::NUMERIC ? vector_->scales(static_cast<int>(index)) : 0;
-  }
-  // Whether a numeric's unscaled value is its string and not its integer.
-  [[nodiscard]] bool IsWide(size_t index) const {
-    return vector_->strings().lengths_size() != 0 && !StringAt(index).empty();
-  }
+  // For a caller that knows which parts its kind has, and reads many values in a loop.
+  struct Parts {
+    bool is_string;
+    const char* nulls;  // this and the next are null if the vector has none
+    const size_t* offsets;
+    const char* data;
+    const char* data_end;
+    const int64_t* integers;
+    const uint32_t* scales;  // null unless it is of numerics
+
+    [[nodiscard]] bool IsNull(size_t index) const { return nulls != nullptr && nulls[index] != 0; }
+    [[nodiscard]] std::string_view StringAt(size_t index) const {
+      return {data + offsets[index], offsets[index + 1] - offsets[index]};
+    }
+    [[nodiscard]] uint32_t ScaleAt(size_t index) const { return scales ? scales[index] : 0; }
+    // Whether a numeric's unscaled value is its string and not its integer.
+    [[nodiscard]] bool IsWide(size_t index) const { return offsets && !StringAt(index).empty(); }
+  };
+  [[nodiscard]] Parts parts() const;
 
  private:
   const plan::Vector* vector_;

@@ -177,6 +177,12 @@ void ExplainScan(const ForeignScanState* node, const Scan* scan, ExplainState* o
     show_sql("Finalize Aggregates", CallPostgres([&]() noexcept { return spec.FinalAggregates(); }),
              ", ");
   }
+  if (spec.ranked_aggregate != kNowhere) {
+    const List* aggregates = CallPostgres([&]() noexcept { return spec.FinalAggregates(); });
+    Show(output, "Top Groups By",
+         AsSql(source.table, aggregates).at(spec.ranked_aggregate) +
+             (linitial_int(spec.descending) != 0 ? " DESC" : ""));
+  }
   Show(output, "Remote Sort Key", SortKeys(source));
   Show(output, "Kept Local", KeptLocal(source, scan));
   if (!output->analyze || scan == nullptr) return;

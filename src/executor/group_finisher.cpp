@@ -1,5 +1,7 @@
 #include "executor/group_finisher.h"
 
+#include <algorithm>
+
 #include "pg/datum.h"
 #include "pg/guard.h"
 
@@ -9,6 +11,9 @@ extern "C" {
 
 namespace hbase_fdw {
 namespace {
+
+// Past this, the ranks alone would take much memory, and few groups would be left out.
+constexpr uint64_t kMaxTopGroups = 100'000;
 
 MergeRule RuleOf(const RemoteAggregate& aggregate) {
   if (aggregate.kind == plan::Accumulator::MIN) return MergeRule::kMin;
@@ -36,6 +41,12 @@ GroupFinisher::GroupFinisher(const ScanSpec& spec, const RemoteWork& work, ExprC
   for (const Aggref* count : Items<Aggref>(spec.distinct_counts)) {
     CallPostgres([&]() noexcept { CheckMayRun(count->aggfnoid); });
   }
+  if (const int ranked = spec.ranked_aggregate; ranked != kNowhere) {
+    const int other = ranked - list_length(spec.distinct_counts);
+    order_ = {spec.rank_measure,
+              static_cast<size_t>(other < 0 ? ranked : list_nth_int(work.state_of, other)),
+              linitial_int(spec.descending) != 0};
+  }
 }
 
 template <class Key, class State>
@@ -58,7 +69,11 @@ void GroupFinisher::MergeRecords() {
   });
 }
 
-void GroupFinisher::Start() {
+void GroupFinisher::Start(std::optional<uint64_t> groups_wanted) {
+  top_.reset();
+  if (order_ && groups_wanted && *groups_wanted <= kMaxTopGroups) {
+    top_.emplace(*order_, *groups_wanted);
+  }
   merger_.emplace(shape_, get_hash_memory_limit(), states_, tapes_);
   // Without GROUP BY there is a group even if there are no rows.
   const auto add_null = [&](size_t /*index*/) { records_.AddNull(); };
@@ -66,29 +81,57 @@ void GroupFinisher::Start() {
 }
 
 void GroupFinisher::Add(const PageGroups& groups) {
-  for (size_t group = 0; group < groups.size(); ++group) {
-    const auto add_key = [&](size_t index) {
-      const VectorReader& keys = groups.Keys(index);
-      if (keys.IsNull(group)) {
-        records_.AddNull();
-      } else if (IsString(kinds_[index])) {
-        records_.AddBytes(keys.StringAt(group));
-      } else {
-        records_.AddInteger(keys.IntegerAt(group));
-      }
+  if (groups.size() == 0) return;
+  std::vector<NarrowStates> narrow;
+  narrow.reserve(shape_.states.size());
+  for (size_t i = 0; i < shape_.states.size(); ++i) narrow.push_back(groups.NarrowStatesOf(i));
+  for (size_t first = 0; first < groups.size(); first += ColumnRecords::kMaxRecords) {
+    const size_t end = std::min(first + ColumnRecords::kMaxRecords, groups.size());
+    const auto are_all_narrow = [&](const NarrowStates states) {
+      size_t group = first;
+      while (group < end && states.Has(group)) ++group;
+      return group == end;
     };
-    const auto add_state = [&](size_t index) {
-      const std::optional<NarrowState> narrow = groups.NarrowStateOf(index, group);
-      if (!narrow) {
-        states_.Write(index, groups.StateOf(index, group), records_);
-      } else if (narrow->count == 0) {
-        records_.AddNull();
-      } else {
-        records_.AddState(*narrow);
-      }
-    };
-    AddRecord(add_key, add_state);
+    if (std::ranges::all_of(narrow, are_all_narrow)) {
+      AddByColumns(groups, narrow, {first, end - first});
+    } else {
+      for (size_t group = first; group < end; ++group) AddOne(groups, narrow, group);
+    }
   }
+}
+
+void GroupFinisher::AddByColumns(const PageGroups& groups, std::span<const NarrowStates> narrow,
+                                 ColumnRecords records) {
+  for (size_t i = 0; i < shape_.keys; ++i) records.MeasureValues(groups.Keys(i));
+  records.EndKey();
+  for (size_t i = shape_.keys; i < kinds_.size(); ++i) records.MeasureValues(groups.Keys(i));
+  records.MeasureStates(narrow.size());
+  records.Begin(records_);
+  for (size_t i = 0; i < kinds_.size(); ++i) records.WriteValues(groups.Keys(i));
+  for (const NarrowStates& states : narrow) records.WriteStates(states);
+  MergeRecords();
+}
+
+void GroupFinisher::AddOne(const PageGroups& groups, std::span<const NarrowStates> narrow,
+                           size_t group) {
+  const auto add_key = [&](size_t index) {
+    const VectorReader::Parts keys = groups.Keys(index).parts();
+    if (keys.IsNull(group)) {
+      records_.AddNull();
+    } else if (keys.is_string) {
+      records_.AddBytes(keys.StringAt(group));
+    } else {
+      records_.AddInteger(keys.integers[group]);
+    }
+  };
+  const auto add_state = [&](size_t index) {
+    if (narrow[index].Has(group)) {
+      records_.AddState(narrow[index](group));
+    } else {
+      states_.Write(index, groups.StateOf(index, group), records_);
+    }
+  };
+  AddRecord(add_key, add_state);
 }
 
 void GroupFinisher::Add(std::span<const NullableDatum> group) {
@@ -109,7 +152,8 @@ void GroupFinisher::Add(std::span<const NullableDatum> group) {
 void GroupFinisher::Next(TupleTableSlot* slot) {
   if (!records_.words().empty()) MergeRecords();
   CallPostgres([&]() noexcept { ExecClearTuple(slot); });
-  const std::optional<MergedGroup> group = merger_->Next();
+  std::optional<MergedGroup> group = merger_->Next();
+  while (group && top_ && !top_->MayBeWanted(*group)) group = merger_->Next();
   if (!group) return;
 
   size_t column = 0;

@@ -9,7 +9,9 @@
 #include <span>
 #include <vector>
 
+#include "core/groups/column_records.h"
 #include "core/groups/group_merger.h"
+#include "core/groups/top_groups.h"
 #include "executor/combined_states.h"
 #include "executor/partial_states.h"
 #include "executor/temporary_tapes.h"
@@ -22,7 +24,7 @@ class GroupFinisher {
   GroupFinisher(const ScanSpec& spec, const RemoteWork& work, ExprContext* context);
 
   // Start comes before the groups, and Next after them all.
-  void Start();
+  void Start(std::optional<uint64_t> groups_wanted);
   [[nodiscard]] bool has_started() const { return merger_.has_value(); }
   void Add(const PageGroups& groups);
   // The remote keys, and then a state for each accumulator.
@@ -36,6 +38,9 @@ class GroupFinisher {
  private:
   template <class Key, class State>
   void AddRecord(Key add_key, State add_state);
+  void AddByColumns(const PageGroups& groups, std::span<const NarrowStates> narrow,
+                    ColumnRecords records);
+  void AddOne(const PageGroups& groups, std::span<const NarrowStates> narrow, size_t group);
   void MergeRecords();
 
   ExprContext* context_;
@@ -44,6 +49,8 @@ class GroupFinisher {
   CombinedStates states_;
   TemporaryTapes tapes_;
   std::optional<GroupMerger> merger_;
+  std::optional<TopGroups::Order> order_;
+  std::optional<TopGroups> top_;
   RecordBatch records_;
   std::vector<NullableDatum> results_;
 };

@@ -185,6 +185,13 @@ void PageGroups::Read(size_t group, std::span<NullableDatum> outputs) const {
   for (size_t i = 0; i < states_.size(); ++i) *output++ = StateOf(i, group);
 }
 
+NarrowStates PageGroups::NarrowStatesOf(size_t accumulator) const {
+  const State& state = states_[accumulator];
+  return {state.message->counts().data(),
+          state.values.empty() ? std::nullopt : std::optional(state.values.front().parts()),
+          state.may_be_narrow};
+}
+
 NullableDatum PageGroups::StateOf(size_t accumulator, size_t group) const {
   const State& state = states_[accumulator];
   const auto count = static_cast<int64_t>(state.message->counts(static_cast<int>(group)));

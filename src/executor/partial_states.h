@@ -14,6 +14,24 @@ namespace hbase_fdw {
 
 NullableDatum PartialState(const RemoteAggregate& aggregate, NarrowState state);
 
+// Those of an accumulator's states that are no more than a count and a number of 64 bits.
+struct NarrowStates {
+  const uint64_t* counts;
+  std::optional<VectorReader::Parts> values;  // none for a count
+  bool may_be_narrow;                         // whether a value can be
+
+  [[nodiscard]] bool Has(size_t group) const {
+    if (counts[group] > NarrowState::kMaxCount) return false;
+    return counts[group] == 0 || !values ||
+           (may_be_narrow && !values->IsNull(group) && !values->IsWide(group) &&
+            values->ScaleAt(group) <= NarrowState::kMaxScale);
+  }
+  NarrowState operator()(size_t group) const {
+    if (counts[group] == 0 || !values) return {.count = counts[group]};
+    return {counts[group], values->ScaleAt(group), values->integers[group]};
+  }
+};
+
 // Views the message, which must outlive it.
 class PageGroups {
  public:
@@ -27,19 +45,7 @@ class PageGroups {
 
   [[nodiscard]] const VectorReader& Keys(size_t key) const { return keys_[key].values; }
   [[nodiscard]] NullableDatum StateOf(size_t accumulator, size_t group) const;
-  // Nothing if the state is more than a count and a number of 64 bits.
-  [[nodiscard]] std::optional<NarrowState> NarrowStateOf(size_t accumulator, size_t group) const {
-    const State& state = states_[accumulator];
-    const uint64_t count = state.message->counts(static_cast<int>(group));
-    if (count > NarrowState::kMaxCount) return std::nullopt;
-    if (count == 0 || state.values.empty()) return NarrowState{.count = count};
-    const VectorReader& values = state.values.front();
-    if (!state.may_be_narrow || values.IsNull(group) || values.IsWide(group) ||
-        values.ScaleAt(group) > NarrowState::kMaxScale) {
-      return std::nullopt;
-    }
-    return NarrowState{count, values.ScaleAt(group), values.IntegerAt(group)};
-  }
+  [[nodiscard]] NarrowStates NarrowStatesOf(size_t accumulator) const;
 
  private:
   struct Key {

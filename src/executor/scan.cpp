@@ -111,7 +111,7 @@ void Scan::StoreGroup(bool with_states) {
 }
 
 void Scan::FinishGroups() {
-  finisher_->Start();
+  finisher_->Start(reader_.RowsWanted());
   while (NextPage()) {
     finisher_->Add(groups_);
     for (size_t row = 0; row < rows_.size(); ++row) {

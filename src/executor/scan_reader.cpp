@@ -56,7 +56,7 @@ bool ScanReader::PlanReads() {
   const bool is_lookup = spec.operation == Operation::kLookup &&
                          std::ranges::all_of(request.ranges, &KeyRange::IsSingleKey);
   if (is_lookup && !SummarizesRows(request.plan.mapping())) request.method = ReadMethod::kLookup;
-  if (spec.sort_keys == NIL) request.rows_wanted = plan_builder_.RowsWanted();
+  if (spec.sort_keys == NIL && !spec.finishes_groups) request.rows_wanted = RowsWanted();
   request.require_endpoint = !is_lookup && settings::pushdown == settings::kPushdownRequire &&
                              (spec.conditions != NIL || spec.operation == Operation::kAggregate);
   request.in_order = spec.key_order != KeyOrder::kAny;

@@ -50,6 +50,7 @@ class ScanReader {
   // Drops the calls in flight. The next page is then the first of a new scan.
   void Stop();
 
+  std::optional<uint64_t> RowsWanted() { return plan_builder_.RowsWanted(); }
   [[nodiscard]] const ScanStatistics& statistics() const { return statistics_; }
 
  private:

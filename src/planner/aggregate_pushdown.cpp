@@ -8,6 +8,7 @@
 #include "planner/remote_aggregate.h"
 #include "planner/row_independence.h"
 #include "planner/scan_plan.h"
+#include "planner/top_groups_order.h"
 
 extern "C" {
 #include <optimizer/cost.h>
@@ -196,6 +197,7 @@ bool AddFinishingPath(PlannerInfo* root, const TableInfo& table, const Condition
       estimate_num_groups(root, spec.FinalKeys(), conditions.RowsPassing(), nullptr, nullptr);
   if (spec.distinct_counts == NIL && groups < kManyGroups) return false;
   spec.finishes_groups = true;
+  if (grouping.having == NIL) RankGroups(root, grouping.target, spec);
   const Cost startup = EstimateRead(root, spec, conditions).total;
   QualCost having;
   cost_qual_eval(&having, grouping.having, root);

@@ -23,14 +23,6 @@ Const* Bigint(int64 value) noexcept {
                    FLOAT8PASSBYVAL);
 }
 
-List* RowsWanted(const PlannerInfo* root) noexcept {
-  const Query* query = root->parse;
-  if (query->limitCount == nullptr) return NIL;
-  List* terms = list_make1(query->limitCount);
-  if (query->limitOffset != nullptr) terms = lappend(terms, query->limitOffset);
-  return IsRowIndependent(terms) ? terms : NIL;
-}
-
 void PushTopN(const PlannerInfo* root, const TableInfo& table, List* limit,
               ScanSpec& spec) noexcept {
   ScanSpec top = spec;
@@ -54,6 +46,14 @@ void PushTopN(const PlannerInfo* root, const TableInfo& table, List* limit,
 }
 
 }  // namespace
+
+List* RowsWanted(const PlannerInfo* root) noexcept {
+  const Query* query = root->parse;
+  if (query->limitCount == nullptr) return NIL;
+  List* terms = list_make1(query->limitCount);
+  if (query->limitOffset != nullptr) terms = lappend(terms, query->limitOffset);
+  return IsRowIndependent(terms) ? terms : NIL;
+}
 
 void PushLimit(const PlannerInfo* root, const TableInfo& table, const Conditions& conditions,
                const List* pathkeys, ScanSpec& spec) noexcept {

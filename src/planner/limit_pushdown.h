@@ -7,6 +7,9 @@
 
 namespace hbase_fdw {
 
+// Expressions that add up to the query's LIMIT and OFFSET, or NIL if a scan cannot know them.
+List* RowsWanted(const PlannerInfo* root) noexcept;
+
 // `pathkeys` is the order in which the scan returns rows, if it has one.
 void PushLimit(const PlannerInfo* root, const TableInfo& table, const Conditions& conditions,
                const List* pathkeys, ScanSpec& spec) noexcept;

@@ -15,9 +15,9 @@ void ForEachMember(Spec& spec, F visit) {
                spec.key_conditions, spec.seek_conditions, spec.is_remote, spec.batch_parameter,
                spec.batch_size, spec.outputs, spec.group_keys, spec.aggregates, spec.positions,
                spec.group_flag_position, spec.repeats_groups, spec.finishes_groups,
-               spec.distinct_counts, spec.key_order, spec.stream_column, spec.stream_count,
-               spec.nulls_pass, spec.sort_keys, spec.descending, spec.nulls_first, spec.limit,
-               spec.kept_local, spec.top_n_refusal));
+               spec.distinct_counts, spec.ranked_aggregate, spec.rank_measure, spec.key_order,
+               spec.stream_column, spec.stream_count, spec.nulls_pass, spec.sort_keys,
+               spec.descending, spec.nulls_first, spec.limit, spec.kept_local, spec.top_n_refusal));
 }
 
 }  // namespace

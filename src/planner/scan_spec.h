@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include "core/groups/measure.h"
 #include "core/key_streams.h"
 #include "pg/postgres.h"
 
@@ -47,6 +48,10 @@ struct ScanSpec {
   // Its tuple is then FinalKeys() and FinalAggregates().
   bool finishes_groups = false;
   List* distinct_counts = NIL;  // Aggrefs, whose values are the last of `group_keys`
+  // The one of FinalAggregates() by which the query wants only the first `limit` groups, in the
+  // direction of `descending`.
+  int ranked_aggregate = kNowhere;
+  Measure rank_measure = Measure::kCount;
 
   KeyOrder key_order = KeyOrder::kAny;
   // The key column before which the read is divided into streams, if it must be to come out in

@@ -17,12 +17,15 @@ void DistinctValues::CountWaiting() {
 }
 
 void DistinctValues::Count(const RecordBatch& values) {
-  seen_.FindAll(values, [&](Record value, RecordTable::Found found) {
-    if (found.is_new) {
-      ++*groups_.At(value.key().front() >> kHalfWordBits);
-    } else if (found.payload == RecordTable::kNoRoom) {
+  seen_.FindAll(values, [&](Record value, RecordTable::Place found) {
+    if (found == RecordTable::kNoRoom) {
       spill_.Write(value, seen_.Hash(value.key()));
+      return;
     }
+    Word& seen = *seen_.At(found);
+    const Word bit = value.words().back();
+    *groups_.At(value.key().front() >> kHalfWordBits) += (seen & bit) == 0 ? 1 : 0;
+    seen |= bit;
   });
 }
 

@@ -1,4 +1,7 @@
 // Counts the distinct values of each group, within a limit of memory.
+//
+// Values that differ only in their lowest six bits share an entry, which has a bit for each. So the
+// table for dense numbers, such as identifiers, stays in the processor's cache.
 #pragma once
 
 #include <cstddef>
@@ -11,15 +14,20 @@ namespace hbase_fdw {
 class DistinctValues {
  public:
   DistinctValues(const RecordTable& groups, size_t max_bytes, Tapes& tapes)
-      : groups_(groups), seen_(0, max_bytes), spill_(tapes) {}
+      : groups_(groups), seen_(1, max_bytes), spill_(tapes) {}
 
   // If the value is new to the word at that place among the groups, the word is increased by one,
   // at the latest in Finish().
   void Add(RecordTable::Place counter, RecordField value) {
-    waiting_.Begin();
-    *waiting_.AddWords(value.words()) |= Word{counter} << kHalfWordBits;
-    waiting_.EndKey();
-    waiting_.End();
+    // The key is the value without those bits, and the one word after it has the value's bit.
+    const Words words = value.words();
+    Word* record = waiting_.Extend(words.size() + 2);
+    record[0] = Record::Header(words.size() + 2, words.size());
+    record[1] = words[0] | Word{counter} << kHalfWordBits;
+    const Word first = words.size() > 1 ? words[1] : 0;
+    record[2] = first / kWordBits;
+    for (size_t i = 2; i < words.size(); ++i) record[1 + i] = words[i];
+    record[1 + words.size()] = Word{1} << (first % kWordBits);
     if (waiting_.IsFull()) CountWaiting();
   }
 
@@ -27,6 +35,8 @@ class DistinctValues {
   void Finish();
 
  private:
+  static constexpr unsigned kWordBits = 64;
+
   void CountWaiting();
   void Count(const RecordBatch& values);
 

@@ -19,11 +19,17 @@ bool Rescale(int64_t& value, unsigned from, unsigned to) {
 }
 
 // False, with nothing changed, if the result would not be narrow.
-bool MergeNarrow(MergeRule rule, NarrowState partial, Word* stored) {
+[[gnu::always_inline]] inline bool MergeNarrow(MergeRule rule, NarrowState partial, Word* stored) {
+  if (partial.count == 0) return true;
   NarrowState total = NarrowState::Load(stored);
   const uint64_t count = total.count + partial.count;
   if (count > NarrowState::kMaxCount) return false;
-  if (total.count == 0) {
+  // The scales agree, or there is no input yet and the value is 0. Which of the two is a toss-up.
+  const bool is_aligned = (total.scale ^ partial.scale) * total.count == 0;
+  if (rule == MergeRule::kSum && is_aligned) [[likely]] {
+    if (__builtin_add_overflow(total.value, partial.value, &total.value)) return false;
+    total.scale = partial.scale;
+  } else if (total.count == 0) {
     total = partial;
   } else {
     const unsigned scale = std::max(total.scale, partial.scale);
@@ -58,11 +64,11 @@ GroupMerger::GroupMerger(GroupShape shape, size_t max_bytes, OpaqueStates& opaqu
 }
 
 void GroupMerger::Add(const RecordBatch& records) {
-  groups_.FindAll(records, [&](Record record, RecordTable::Found found) {
-    if (found.payload == RecordTable::kNoRoom) {
+  groups_.FindAll(records, [&](Record record, RecordTable::Place payload) {
+    if (payload == RecordTable::kNoRoom) {
       spill_.Write(record, groups_.Hash(record.key()));
     } else {
-      Merge(record, found.payload);
+      Merge(record, payload);
     }
   });
 }

@@ -13,25 +13,25 @@ constexpr size_t kMaxEntryWords = std::numeric_limits<RecordTable::Place>::max()
 
 }  // namespace
 
-RecordTable::Found RecordTable::FindOrAdd(Words key, uint32_t hash) {
+RecordTable::Place RecordTable::FindOrAdd(Words key, uint32_t hash) {
   for (Bucket* bucket = BucketOf(hash);; bucket = After(bucket)) {
     for (Word matches = bucket->Matches(hash); matches != 0; matches &= matches - 1) {
       const Slot slot = bucket->slots[std::countr_zero(matches) / 8];
       if (slot.hash == hash && HasKey(slot.place, key)) {
-        return {static_cast<Place>(slot.place + key.size()), false};
+        return static_cast<Place>(slot.place + key.size());
       }
     }
     if (bucket->size() < Bucket::kSlots) return Add(key, hash, *bucket);
   }
 }
 
-inline RecordTable::Found RecordTable::Add(Words key, uint32_t hash, Bucket& bucket) {
+inline RecordTable::Place RecordTable::Add(Words key, uint32_t hash, Bucket& bucket) {
   const size_t payload = end_ + key.size();
   const size_t end = payload + payload_words_;
   const size_t buckets = bucket_count_ * (count_ < bucket_count_ * kMaxKeysPerBucket ? 1 : 2);
   // The first key is taken whatever the limit, or no pass would get any further.
   is_full_ = is_full_ || (count_ > 0 && !Fits(buckets, end));
-  if (is_full_) return {kNoRoom, false};
+  if (is_full_) return kNoRoom;
 
   if (end > entries_.size()) {
     entries_.Grow(std::max(end, std::min(2 * end, max_bytes_ / sizeof(Word))));
@@ -43,7 +43,7 @@ inline RecordTable::Found RecordTable::Add(Words key, uint32_t hash, Bucket& buc
   end_ = static_cast<Place>(end);
   ++count_;
   if (buckets != bucket_count_) Rehash(buckets);
-  return {static_cast<Place>(payload), true};
+  return static_cast<Place>(payload);
 }
 
 bool RecordTable::Fits(size_t buckets, size_t entry_words) const {

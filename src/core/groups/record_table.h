@@ -23,17 +23,13 @@ class RecordTable {
   static constexpr Place kNoRoom = 0;
   static constexpr Place kFirst = 1;
 
-  struct Found {
-    Place payload;  // or kNoRoom
-    bool is_new;    // if so, the payload is zeros
-  };
-
   RecordTable(size_t payload_words, size_t max_bytes)
       : payload_words_(payload_words), max_bytes_(max_bytes) {
     Clear();
   }
 
-  // Calls visit(record, found) for each record in turn, and adds the keys for which there is room.
+  // Adds the keys for which there is room, with a payload of zeros. Calls visit(record, place) for
+  // each record in turn, with the place of its payload or kNoRoom.
   template <class F>
   void FindAll(const RecordBatch& records, F visit) {
     // A large table is not in the processor's cache, so each step is taken for all the records, and
@@ -54,7 +50,7 @@ class RecordTable {
     for (const Record record : records) {
       const Words key = record.key();
       visit(record, probe->guess != kNoRoom && HasKey(probe->guess, key)
-                        ? Found{static_cast<Place>(probe->guess + key.size()), false}
+                        ? static_cast<Place>(probe->guess + key.size())
                         : FindOrAdd(key, probe->hash));
       ++probe;
     }
@@ -129,8 +125,8 @@ class RecordTable {
     return std::mismatch(key.begin(), key.end(), At(place)).first == key.end();
   }
 
-  Found FindOrAdd(Words key, uint32_t hash);
-  Found Add(Words key, uint32_t hash, Bucket& bucket);
+  Place FindOrAdd(Words key, uint32_t hash);
+  Place Add(Words key, uint32_t hash, Bucket& bucket);
   [[nodiscard]] bool Fits(size_t buckets, size_t entry_words) const;
   void Rehash(size_t buckets);
 

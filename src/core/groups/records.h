@@ -54,6 +54,31 @@ class RecordField {
     return 1 + ((bytes + sizeof(Word) - 1) / sizeof(Word));
   }
 
+  static constexpr size_t kStateWords = 1 + kNarrowStateWords;
+
+  // These return the end of the field.
+  static Word* WriteNull(Word* field) {
+    *field = Header(kNull, 0);
+    return field + 1;
+  }
+  static Word* WriteInteger(Word* field, int64_t value) {
+    field[0] = Header(kValue, sizeof value);
+    field[1] = value;
+    return field + 2;
+  }
+  static Word* WriteState(Word* field, NarrowState state) {
+    *field = Header(kNarrowState, kNarrowStateWords * sizeof(Word));
+    state.Store(field + 1);
+    return field + kStateWords;
+  }
+  static Word* WriteBytes(Word* field, std::string_view bytes, Tag tag) {
+    const size_t count = WordsFor(bytes.size());
+    field[count - 1] = 0;
+    field[0] = Header(tag, bytes.size());
+    bytes.copy(reinterpret_cast<char*>(field + 1), bytes.size());
+    return field + count;
+  }
+
   [[nodiscard]] Tag tag() const { return static_cast<Tag>(*words_ % (1U << kTagBits)); }
   [[nodiscard]] Words words() const { return {words_, WordsFor(length())}; }
   [[nodiscard]] RecordField Next() const { return RecordField(words_ + WordsFor(length())); }
@@ -77,6 +102,10 @@ class RecordField {
 class Record {
  public:
   explicit Record(const Word* words) : words_(words) {}
+
+  static constexpr Word Header(Word words, Word key_words) {
+    return key_words << kHalfWordBits | words;
+  }
 
   [[nodiscard]] Words words() const { return {words_, static_cast<uint32_t>(*words_)}; }
   [[nodiscard]] Words key() const { return {words_ + 1, *words_ >> kHalfWordBits}; }
@@ -102,25 +131,15 @@ class RecordBatch {
     Extend(1);
   }
   void EndKey() { key_words_ = size_ - start_ - 1; }
-  void End() { storage_[start_] = Word{key_words_} << kHalfWordBits | (size_ - start_); }
+  void End() { storage_[start_] = Record::Header(size_ - start_, key_words_); }
 
-  void AddNull() { *Extend(1) = RecordField::Header(RecordField::kNull, 0); }
-  void AddInteger(int64_t value) {
-    Word* field = Extend(2);
-    field[0] = RecordField::Header(RecordField::kValue, sizeof value);
-    field[1] = value;
-  }
+  void AddNull() { RecordField::WriteNull(Extend(1)); }
+  void AddInteger(int64_t value) { RecordField::WriteInteger(Extend(2), value); }
   void AddState(NarrowState state) {
-    Word* field = Extend(1 + kNarrowStateWords);
-    field[0] = RecordField::Header(RecordField::kNarrowState, kNarrowStateWords * sizeof(Word));
-    state.Store(field + 1);
+    RecordField::WriteState(Extend(RecordField::kStateWords), state);
   }
   void AddBytes(std::string_view bytes, RecordField::Tag tag = RecordField::kValue) {
-    const size_t count = RecordField::WordsFor(bytes.size());
-    Word* field = Extend(count);
-    field[count - 1] = 0;
-    field[0] = RecordField::Header(tag, bytes.size());
-    bytes.copy(reinterpret_cast<char*>(field + 1), bytes.size());
+    RecordField::WriteBytes(Extend(RecordField::WordsFor(bytes.size())), bytes, tag);
   }
   // Whole fields, or whole records. Returns their copy.
   Word* AddWords(Words words) {
