@@ -12,6 +12,10 @@
   <artifactId>hbase-fdw-endpoint</artifactId>
   <description>The jar that region servers load: the Endpoint, and the readers of a region's rows.</description>
 
+  <properties>
+    <hadoop.version>3.3.5</hadoop.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>hbasefdw</groupId>
@@ -28,6 +32,33 @@
         <exclusion>
           <groupId>org.glassfish</groupId>
           <artifactId>javax.el</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- The rest is for MiniDFSCluster, of the Hadoop that HBase brings. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-hdfs</artifactId>
+      <version>${hadoop.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-common</artifactId>
+      <version>${hadoop.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

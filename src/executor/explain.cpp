@@ -114,8 +114,8 @@ std::string DescribeScannerReason(Page::ScannerReason reason, const std::string&
                          detail);
     case Page::BLOCK_ENCODING:
       return fmt::format(
-          "Blocks are encoded {}. Alter DATA_BLOCK_ENCODING to FAST_DIFF or NONE, "
-          "and run a major compaction.",
+          "The file reader does not know the block encoding {}. Alter DATA_BLOCK_ENCODING to "
+          "NONE, PREFIX, DIFF, FAST_DIFF or ROW_INDEX_V1, and run a major compaction.",
           detail);
     case Page::IRREGULAR_ROWS:
       return "Some rows have cell tags, tied versions or empty qualifiers, which only the scanner "

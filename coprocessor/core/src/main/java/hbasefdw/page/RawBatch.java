@@ -12,6 +12,27 @@ import java.util.Arrays;
 public final class RawBatch {
   public static final int CAPACITY = 1024;
 
+  /** Cells that lie in one array, noted now and copied later. */
+  public static final class Cells {
+    private static final int FIELDS = 3;
+
+    /** Each cell's slot, offset and length. */
+    private final int[] fields;
+
+    private int end;
+
+    public Cells(int capacity) {
+      fields = new int[FIELDS * capacity];
+    }
+
+    public void add(int slot, int offset, int length) {
+      fields[end + 2] = length;
+      fields[end + 1] = offset;
+      fields[end] = slot;
+      end += FIELDS;
+    }
+  }
+
   private static final int FULL_BYTES = 1 << 20;
   private static final int INITIAL_BYTES = 1 << 14;
 
@@ -46,6 +67,15 @@ public final class RawBatch {
   /** Sets a cell of the last row to a number's eight bytes, big-endian. */
   public void setCell(int slot, long number) {
     setCell(slot, numberBytes.putLong(0, number).array(), 0, Long.BYTES);
+  }
+
+  /** Sets cells of the last row, and empties their list. */
+  public void moveCells(Cells cells, byte[] source) {
+    int[] fields = cells.fields;
+    for (int at = 0; at < cells.end; at += Cells.FIELDS) {
+      setCell(fields[at], source, fields[at + 1], fields[at + 2]);
+    }
+    cells.end = 0;
   }
 
   public void discardLastRow() {

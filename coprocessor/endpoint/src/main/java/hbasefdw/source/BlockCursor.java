@@ -1,5 +1,6 @@
 package hbasefdw.source;
 
+import hbasefdw.page.RawBatch;
 import hbasefdw.page.ScannerReason;
 import hbasefdw.source.hfile.FileBlocks;
 import java.io.IOException;
@@ -25,6 +26,9 @@ abstract class BlockCursor extends CellCursor {
 
   int end;
 
+  /** Where the current cell's tags and sequence number start. */
+  int trailerStart;
+
   private final FileBlocks blocks;
   private final RegionLease lease;
   private final boolean hasSequences;
@@ -45,9 +49,13 @@ abstract class BlockCursor extends CellCursor {
     switch (encoding) {
       case NONE:
         return new PlainCursor(family, blocks, lease);
+      case ROW_INDEX_V1:
+        return new RowIndexCursor(family, blocks, lease);
+      case PREFIX:
+        return new PrefixCursor(family, blocks, lease);
+      case DIFF:
+        return new DiffCursor(family, blocks, lease);
       case FAST_DIFF:
-        // Compressed tags cannot be stepped over without their dictionary.
-        FileReaderRules.refuseSetting(blocks.hasCompressedTags(), "COMPRESS_TAGS");
         return new FastDiffCursor(family, blocks, lease);
       default:
         throw new ScannerNeededException(ScannerReason.BLOCK_ENCODING, encoding.name());
@@ -63,6 +71,28 @@ abstract class BlockCursor extends CellCursor {
   @Override
   final boolean next() throws IOException {
     return position < end ? decodeNext() : nextBlock();
+  }
+
+  /**
+   * Moves past alike cells that end before {@code limit}, which is two words before the block's
+   * end, and offers those that may be wanted. Most of a scan's time goes here. A call in the loop
+   * would push its state out of the registers, so the copying comes afterwards.
+   *
+   * @param trailer the bytes from {@code trailerStart} to {@code position}, as a word starts
+   */
+  void passAlike(WantedColumns wanted, int limit, long trailer, long trailerMask) {}
+
+  @Override
+  final int takeAlike(WantedColumns wanted, RawBatch batch) {
+    int start = position;
+    int limit = end - 2 * Long.BYTES;
+    if (start >= limit || start - trailerStart > Long.BYTES) {
+      return 0;
+    }
+    long mask = leadingBytes(start - trailerStart);
+    passAlike(wanted, limit, Bytes.toLong(data, trailerStart) & mask, mask);
+    wanted.takeOffered(data, batch);
+    return position - start;
   }
 
   @Override
@@ -94,12 +124,6 @@ abstract class BlockCursor extends CellCursor {
     require(at <= end);
     sequence = fileSequence == FileBlocks.NOT_BULK_LOADED ? stored : fileSequence;
     position = at;
-  }
-
-  static void require(boolean wellFormed) {
-    if (!wellFormed) {
-      throw new IllegalStateException("a cell does not fit its data block");
-    }
   }
 
   private boolean nextBlock() throws IOException {

@@ -1,5 +1,6 @@
 package hbasefdw.source;
 
+import hbasefdw.page.RawBatch;
 import hbasefdw.source.hfile.SeekKeys;
 import java.io.IOException;
 import java.util.Arrays;
@@ -13,6 +14,14 @@ import org.apache.hadoop.hbase.util.Bytes;
 abstract class CellCursor extends CellView {
   /** A seek through the index may read the current block again. */
   private static final int STEPS_BEFORE_SEEK = 8;
+
+  static final byte PUT = 4;
+
+  /** In a cell that is stored whole: the lengths of the key, the value and the row. */
+  static final int BEFORE_ROW = 2 * Integer.BYTES + Short.BYTES;
+
+  /** The bytes of a key that follow its qualifier. */
+  static final int TIMESTAMP_AND_TYPE = Long.BYTES + 1;
 
   /** Shared by the cursors of one family. */
   final Visibility family;
@@ -39,6 +48,18 @@ abstract class CellCursor extends CellView {
 
   /** Moves forward to a cell at or a little before {@code key}, or to the first after it. */
   abstract void approach(Cell key) throws IOException;
+
+  /**
+   * A short cut past the cells that follow in the row, for as long as they are like the current one
+   * in timestamp, type, sequence number and having no tags, as those of one Put are. The caller
+   * knows that such cells are visible. Gives the batch those that are wanted, and may stop early.
+   * Only {@link #next} may follow.
+   *
+   * @return roughly how many bytes it passed
+   */
+  int takeAlike(WantedColumns wanted, RawBatch batch) {
+    return 0;
+  }
 
   /**
    * Moves to the first cell that is in a later column than {@code column}, or in that one and not
@@ -95,6 +116,30 @@ abstract class CellCursor extends CellView {
 
   final byte[] copyRow() {
     return Arrays.copyOfRange(row, rowOffset, rowOffset + rowLength);
+  }
+
+  /**
+   * Decodes a cell that is stored whole, as {@link PlainCursor} describes, from its qualifier to
+   * its value. Its row must be current. Returns where the value ends.
+   */
+  final int decodeWhole(byte[] data, int start, int limit) {
+    long lengths = Bytes.toLong(data, start);
+    int rowEnd = start + BEFORE_ROW + rowLength;
+    qualifierOffset = rowEnd + 1 + Byte.toUnsignedInt(data[rowEnd]);
+    valueOffset = start + Long.BYTES + (int) (lengths >>> Integer.SIZE);
+    valueLength = (int) lengths;
+    qualifierLength = valueOffset - TIMESTAMP_AND_TYPE - qualifierOffset;
+    int valueEnd = valueOffset + valueLength;
+    require((valueOffset | valueLength | valueEnd | qualifierLength | (limit - valueEnd)) >= 0);
+    timestamp = Bytes.toLong(data, valueOffset - TIMESTAMP_AND_TYPE);
+    type = data[valueOffset - 1];
+    return valueEnd;
+  }
+
+  static void require(boolean wellFormed) {
+    if (!wellFormed) {
+      throw new IllegalStateException("a cell does not fit its data block");
+    }
   }
 
   private boolean isBeforeCell(byte[] column, long newest) {

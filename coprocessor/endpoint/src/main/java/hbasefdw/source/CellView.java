@@ -38,6 +38,12 @@ class CellView {
     return Arrays.copyOfRange(qualifier, qualifierOffset, qualifierOffset + qualifierLength);
   }
 
+  /** A mask for a word, made with no branch. Java takes a shift by 64 as one by 0. */
+  static long leadingBytes(int count) {
+    int halfBits = Byte.SIZE / 2 * Math.min(count, Long.BYTES);
+    return ~(-1L >>> halfBits >>> halfBits);
+  }
+
   /** Returns the buffer or a longer copy, with room for {@code length} bytes and some to spare. */
   static byte[] withRoom(byte[] buffer, int length) {
     int needed = length + 2 * Long.BYTES;

@@ -13,6 +13,9 @@ final class FamilyRow {
   /** Only the scanner can say what the row holds. */
   static final int IRREGULAR = 2;
 
+  /** After so many, the row seems to have been written cell by cell. */
+  private static final int FRUITLESS_SHORT_CUTS = 2;
+
   private final Visibility visibility;
   private final WantedColumns wanted;
   private final UnreadCells qualifiers;
@@ -26,22 +29,28 @@ final class FamilyRow {
 
   /** Reads a row that one cursor has to itself. Returns the findings. */
   int read(CellCursor cursor, RawBatch batch) throws IOException {
-    // The innermost loop of most queries: locals spare it a reload of each field for each cell.
-    Visibility visibility = this.visibility;
-    WantedColumns wanted = this.wanted;
     visibility.beginRow();
     wanted.beginRow();
     int findings = 0;
     int passed = 0;
+    int shortCutsToTry = wanted.takesOffers() ? FRUITLESS_SHORT_CUTS : 0;
     do {
       if (passed >= FamilyCells.BYTES_WORTH_A_SEEK) {
         cells.begin(new CellCursor[] {cursor}, 0, 1);
         return findings | readRest(batch);
       }
       passed += FamilyCells.weigh(cursor);
+      if (cursor.type != CellCursor.PUT || cursor.tagged || cursor.qualifierLength == 0) {
+        shortCutsToTry = 0;
+      }
       if (visibility.admits(cursor)) {
         findings = VISIBLE;
         wanted.take(cursor, batch);
+        if (shortCutsToTry > 0) {
+          int bytes = cursor.takeAlike(wanted, batch);
+          passed += bytes;
+          shortCutsToTry -= bytes == 0 ? 1 : 0;
+        }
       }
     } while (cursor.next());
     return visibility.isIrregular() ? IRREGULAR : findings;

@@ -9,29 +9,19 @@ import org.apache.hadoop.hbase.util.Bytes;
  * row and of the qualifier, the rest of the timestamp, the type, the value, tags and the sequence
  * number. The flags say what is left out. Only a block's first cell names the family.
  */
-final class FastDiffCursor extends BlockCursor {
+final class FastDiffCursor extends DeltaCursor {
   private static final int SHARED_TIMESTAMP_BYTES = 0b111;
   private static final int SAME_KEY_LENGTH = 1 << 3;
   private static final int SAME_VALUE_LENGTH = 1 << 4;
   private static final int SAME_TYPE = 1 << 5;
   private static final int SAME_VALUE = 1 << 6;
 
-  /** The encoding's number, and the size of the cells if they were not encoded. */
-  private static final int PREAMBLE = Short.BYTES + Integer.BYTES;
+  /** The type is as before, and so is the timestamp up to its last byte, which is always stored. */
+  private static final int ALIKE = SAME_TYPE | SHARED_TIMESTAMP_BYTES;
 
-  private static final int TIMESTAMP_AND_TYPE = Long.BYTES + 1;
-
-  private int keyLength;
-
-  /** With the byte that holds it. */
-  private int familyLength;
-
-  /** How many bytes of the key come before the qualifier. */
-  private int qualifierStart;
-
-  FastDiffCursor(Visibility family, FileBlocks blocks, RegionLease lease) {
+  FastDiffCursor(Visibility family, FileBlocks blocks, RegionLease lease)
+      throws ScannerNeededException {
     super(family, blocks, lease);
-    rowOffset = Short.BYTES;
   }
 
   @Override
@@ -41,14 +31,10 @@ final class FastDiffCursor extends BlockCursor {
     keyLength = readInt();
     valueLength = readInt();
     require(flags == 0 && readInt() == 0);
-    if (row == null) {
-      row = new byte[Short.BYTES];
-    }
     readRow(0);
-    familyLength = 1 + data[position];
-    position += familyLength;
-    qualifierStart = Short.BYTES + rowLength + familyLength;
-    readRest(flags, 0);
+    skipFamily();
+    readQualifier(0);
+    readRest(flags);
   }
 
   @Override
@@ -58,81 +44,100 @@ final class FastDiffCursor extends BlockCursor {
       keyLength = readInt();
     }
     if ((flags & SAME_VALUE_LENGTH) == 0) {
+      require((flags & SAME_VALUE) == 0);
       valueLength = readInt();
     }
     int shared = readInt();
-    boolean sameRow = shared >= qualifierStart;
+    boolean sameRow = shared >= qualifierStart();
     if (!sameRow) {
       readRow(shared);
-      qualifierStart = Short.BYTES + rowLength + familyLength;
     }
-    readRest(flags, sameRow ? shared - qualifierStart : 0);
+    readQualifier(sameRow ? shared - qualifierStart() : 0);
+    readRest(flags);
     return sameRow;
   }
 
-  /** The buffer keeps the row behind its length, because the shared bytes count from there. */
-  private void readRow(int shared) {
-    int known = shared;
-    while (known < Short.BYTES) {
-      row[known++] = data[position++];
+  @Override
+  void passAlike(WantedColumns wanted, int limit, long trailer, long trailerMask) {
+    byte[] data = this.data;
+    int trailerLength = position - trailerStart;
+    int qualifierStart = qualifierStart();
+    int keyLength = this.keyLength;
+    int valueLength = this.valueLength;
+    int valueOffset = this.valueOffset;
+    long word = Bytes.toLong(qualifier);
+    long nextHead = wanted.nextHead();
+    int cell = position;
+    while (cell < limit) {
+      int at = cell;
+      int flags = data[at++];
+      // A number of more than two bytes comes out negative, and ends the loop.
+      if ((flags & SAME_KEY_LENGTH) == 0 && (keyLength = data[at++]) < 0) {
+        keyLength = withDigit(keyLength, data[at++]);
+      }
+      if ((flags & SAME_VALUE_LENGTH) == 0 && (valueLength = data[at++]) < 0) {
+        valueLength = withDigit(valueLength, data[at++]);
+      }
+      int shared = data[at++];
+      if (shared < 0) {
+        shared = withDigit(shared, data[at++]);
+      }
+      if (shared < qualifierStart && shared >= 0) {
+        // If these are already the next cell's, it will state them again.
+        this.keyLength = keyLength;
+        this.valueLength = valueLength;
+        this.valueOffset = valueOffset;
+        position = cell;
+        return;
+      }
+      int restLength = keyLength - TIMESTAMP_AND_TYPE - shared;
+      int valueStart = at + restLength + 1;
+      int valueEnd = valueStart;
+      if ((flags & SAME_VALUE) == 0) {
+        valueOffset = valueStart;
+        valueEnd += valueLength;
+      }
+      if ((flags & ALIKE) != ALIKE
+          || (shared | restLength | valueLength | (limit - valueEnd)) < 0
+          || data[valueStart - 1] != (byte) timestamp
+          || (Bytes.toLong(data, valueEnd) & trailerMask) != trailer) {
+        break;
+      }
+      if (nextHead != WantedColumns.NO_HEAD) {
+        shared -= qualifierStart;
+        if (shared >= Long.BYTES) {
+          break;
+        }
+        int bits = Byte.SIZE * shared;
+        word = (word & ~(-1L >>> bits)) | (Bytes.toLong(data, at) >>> bits);
+        if (WantedColumns.reaches(word, nextHead)) {
+          nextHead =
+              wanted.offer(word, data, at - shared, shared + restLength, valueOffset, valueLength);
+        }
+      }
+      cell = valueEnd + trailerLength;
     }
-    rowLength = Bytes.toShort(row);
-    int rest = Short.BYTES + rowLength - known;
-    if (Short.BYTES + rowLength > row.length) {
-      row = withRoom(row, Short.BYTES + rowLength);
+    // The row goes on, and its next cell builds on the last one's whole qualifier.
+    while (position < cell) {
+      decodeNext();
     }
-    System.arraycopy(data, position, row, known, rest);
-    position += rest;
   }
 
-  private void readRest(int flags, int sharedQualifier) {
-    byte[] data = this.data;
-    int at = position;
-    qualifierLength = keyLength - qualifierStart - TIMESTAMP_AND_TYPE;
-    int rest = qualifierLength - sharedQualifier;
-    require(rest >= 0 && rest <= end - at && valueLength >= 0);
-    if (qualifierLength + 2 * Long.BYTES > qualifier.length) {
-      qualifier = withRoom(qualifier, qualifierLength);
-    }
-    System.arraycopy(data, at, qualifier, sharedQualifier, rest);
+  private static int withDigit(int first, int second) {
+    return (first & INT_DIGIT) | (second << INT_DIGIT_BITS);
+  }
 
+  private void readRest(int flags) {
     int sharedBytes = flags & SHARED_TIMESTAMP_BYTES;
     long changedBits = -1L >>> (Byte.SIZE * sharedBytes);
-    at += rest + Long.BYTES - sharedBytes;
-    timestamp ^= (timestamp ^ Bytes.toLong(data, at - Long.BYTES)) & changedBits;
-
+    position += Long.BYTES - sharedBytes;
+    timestamp ^= (timestamp ^ Bytes.toLong(data, position - Long.BYTES)) & changedBits;
     if ((flags & SAME_TYPE) == 0) {
-      type = data[at++];
+      type = data[position++];
     }
     if ((flags & SAME_VALUE) == 0) {
-      valueOffset = at;
-      at += valueLength;
+      readValue();
     }
-    if (hasTags) {
-      position = at;
-      int tagsLength = readInt();
-      tagged = tagsLength != 0;
-      at = position + tagsLength;
-    }
-    finishCell(at);
-  }
-
-  /** Seven bits to a byte, the lowest first. */
-  private int readInt() {
-    int first = data[position++];
-    return first >= 0 ? first : readLongerInt(first);
-  }
-
-  private int readLongerInt(int first) {
-    int result = first & 0x7f;
-    int next;
-    int shift = 0;
-    do {
-      shift += 7;
-      next = data[position++];
-      result |= (next & 0x7f) << shift;
-    } while (next < 0);
-    require(shift < Integer.SIZE && result >= 0);
-    return result;
+    readTagsAndSequence();
   }
 }

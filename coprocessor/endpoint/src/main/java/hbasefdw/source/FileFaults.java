@@ -1,6 +1,7 @@
 package hbasefdw.source;
 
 import hbasefdw.page.ScannerReason;
+import hbasefdw.source.hfile.CorruptBlockException;
 import hbasefdw.source.hfile.PrivateApi;
 import java.io.IOException;
 import org.apache.hadoop.hbase.NotServingRegionException;
@@ -21,7 +22,10 @@ final class FileFaults {
   static <T> T leaveToScanner(RegionRead read, Reading<T> reading) throws IOException {
     try {
       return reading.run();
-    } catch (ScannerNeededException | NotServingRegionException | RowTooLargeException e) {
+    } catch (ScannerNeededException
+        | NotServingRegionException
+        | RowTooLargeException
+        | CorruptBlockException e) {
       throw e;
     } catch (LinkageError e) {
       PrivateApi.reject(e);

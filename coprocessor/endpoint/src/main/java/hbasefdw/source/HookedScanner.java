@@ -31,6 +31,15 @@ final class HookedScanner implements Closeable {
 
   /** The scan must be complete: a filter set afterwards would replace the hooks' own. */
   HookedScanner(HRegion region, Scan scan) throws IOException {
+    this(region, scan, true);
+  }
+
+  /** Opens one only for its hooks and its read point. It has no rows, and so reads no block. */
+  static HookedScanner anchor(HRegion region, Scan scan) throws IOException {
+    return new HookedScanner(region, scan, false);
+  }
+
+  private HookedScanner(HRegion region, Scan scan, boolean hasRows) throws IOException {
     hooks = region.getCoprocessorHost();
     Filter own = scan.getFilter();
     hooks.preScannerOpen(scan);
@@ -39,7 +48,7 @@ final class HookedScanner implements Closeable {
       // A row may have millions of cells.
       scan.setBatch(MAX_CELLS_PER_RESULT);
     }
-    inner = region.getScanner(scan);
+    inner = region.getScanner(hasRows ? scan : new Scan(scan).setTimeRange(0, 0));
     try {
       scanner = hooks.postScannerOpen(scan, inner);
     } catch (IOException | RuntimeException | Error e) {

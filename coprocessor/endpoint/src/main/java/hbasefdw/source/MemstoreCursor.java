@@ -3,9 +3,9 @@ package hbasefdw.source;
 import hbasefdw.source.hfile.MemstoreCells;
 import java.io.IOException;
 import org.apache.hadoop.hbase.Cell;
-import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.util.Bytes;
 
-/** A cursor over a memstore segment. It copies each cell, since that may live off the heap. */
+/** A cursor over a memstore segment. */
 final class MemstoreCursor extends CellCursor {
   private static final int CELLS_PER_TICK = 256;
 
@@ -21,12 +21,12 @@ final class MemstoreCursor extends CellCursor {
 
   @Override
   void approach(byte[] key) throws IOException {
-    enterRow(cells.seek(key));
+    enter(cells.seek(key));
   }
 
   @Override
   void approach(Cell key) throws IOException {
-    enterRow(cells.seek(key));
+    enter(cells.seek(key));
   }
 
   @Override
@@ -34,28 +34,26 @@ final class MemstoreCursor extends CellCursor {
     if (++cellsRead % CELLS_PER_TICK == 0) {
       lease.tick();
     }
-    Cell cell = cells.next();
-    if (cell != null && CellUtil.matchingRows(cell, row)) {
-      copy(cell);
-      return true;
-    }
-    enterRow(cell);
-    return false;
+    byte[] previous = row;
+    int previousOffset = rowOffset;
+    int previousLength = rowLength;
+    return enter(cells.next())
+        && Bytes.equals(previous, previousOffset, previousLength, row, rowOffset, rowLength);
   }
 
-  private void enterRow(Cell cell) {
-    exhausted = cell == null;
-    if (!exhausted) {
-      row = CellUtil.cloneRow(cell);
-      rowLength = row.length;
-      copy(cell);
+  private boolean enter(boolean hasCell) {
+    exhausted = !hasCell;
+    if (hasCell) {
+      byte[] data = cells.data();
+      row = data;
+      qualifier = data;
+      value = data;
+      rowOffset = cells.start() + BEFORE_ROW;
+      rowLength = Bytes.toShort(data, rowOffset - Short.BYTES);
+      decodeWhole(data, cells.start(), data.length);
+      sequence = cells.sequence();
+      tagged = cells.isTagged();
     }
-  }
-
-  private void copy(Cell cell) {
-    copyFrom(cell);
-    sequence = MemstoreCells.sequence(cell);
-    type = MemstoreCells.type(cell);
-    tagged = MemstoreCells.isTagged(cell);
+    return hasCell;
   }
 }

@@ -127,7 +127,7 @@ public final class PageReader {
     if (task.reversed()) {
       throw new ScannerNeededException(ScannerReason.REVERSED);
     }
-    return new HookedScanner(read.region, read.scan(unread.span(), false));
+    return HookedScanner.anchor(read.region, read.scan(unread.span(), false));
   }
 
   /** Returns null if the page has no use for it. */

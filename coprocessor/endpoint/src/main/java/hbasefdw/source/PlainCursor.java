@@ -9,14 +9,20 @@ import org.apache.hadoop.hbase.util.Bytes;
  * key is: the row behind its length (2), the family behind its length (1), the qualifier, the
  * timestamp (8) and the type (1).
  */
-final class PlainCursor extends BlockCursor {
-  private static final int TIMESTAMP_AND_TYPE = Long.BYTES + 1;
+class PlainCursor extends BlockCursor {
+  private static final int ROW_WORDS = 3;
 
   // Three words, which may overlap, of the current row with its length. Every cell repeats its row,
   // and for most rows these settle whether it is the same.
   private long rowHead;
   private long rowMiddle;
   private long rowTail;
+
+  /** Where the last of them starts, in the key. */
+  private int tailOffset;
+
+  /** Leaves out what follows a row that is shorter than a word. */
+  private long rowMask;
 
   PlainCursor(Visibility family, FileBlocks blocks, RegionLease lease) {
     super(family, blocks, lease);
@@ -26,67 +32,85 @@ final class PlainCursor extends BlockCursor {
   void decodeFirst() {
     row = data;
     qualifier = data;
-    rowHead = 0; // No row is empty.
-    decodeNext();
+    enterRow();
+    decodeRest();
   }
 
   @Override
-  boolean decodeNext() {
+  final boolean decodeNext() {
+    boolean sameRow = isInRow(position + Long.BYTES);
+    if (!sameRow) {
+      enterRow();
+    }
+    decodeRest();
+    return sameRow;
+  }
+
+  @Override
+  final void passAlike(WantedColumns wanted, int limit, long trailer, long trailerMask) {
     byte[] data = this.data;
-    long lengths = Bytes.toLong(data, position);
+    int at = position;
+    int trailerLength = at - trailerStart;
+    int beforeQualifier =
+        BEFORE_ROW + rowLength + 1 + Byte.toUnsignedInt(data[rowOffset + rowLength]);
+    long nextHead = wanted.nextHead();
+    while (at < limit && isInRow(at + Long.BYTES)) {
+      long lengths = Bytes.toLong(data, at);
+      int valueStart = at + Long.BYTES + (int) (lengths >>> Integer.SIZE);
+      int valueEnd = valueStart + (int) lengths;
+      int qualifierStart = at + beforeQualifier;
+      int length = valueStart - TIMESTAMP_AND_TYPE - qualifierStart;
+      if (((int) lengths | valueStart | valueEnd | length | (limit - valueEnd)) < 0
+          || data[valueStart - 1] != PUT
+          || Bytes.toLong(data, valueStart - TIMESTAMP_AND_TYPE) != timestamp
+          || (Bytes.toLong(data, valueEnd) & trailerMask) != trailer) {
+        break;
+      }
+      if (nextHead != WantedColumns.NO_HEAD) {
+        long word = Bytes.toLong(data, qualifierStart);
+        if (WantedColumns.reaches(word, nextHead)) {
+          nextHead = wanted.offer(word, data, qualifierStart, length, valueStart, (int) lengths);
+        }
+      }
+      at = valueEnd + trailerLength;
+    }
+    position = at;
+  }
+
+  private boolean isInRow(int keyStart) {
+    byte[] data = this.data;
+    // The first word has the length, without which the others may lie outside the block.
+    if (((Bytes.toLong(data, keyStart) ^ rowHead) & rowMask) != 0) {
+      return false;
+    }
+    long middle = Bytes.toLong(data, keyStart + (tailOffset >> 1)) ^ rowMiddle;
+    long tail = Bytes.toLong(data, keyStart + tailOffset) ^ rowTail;
+    return ((middle | tail) & rowMask) == 0
+        && (tailOffset <= (ROW_WORDS - 1) * Long.BYTES
+            || Bytes.equals(data, keyStart + Short.BYTES, rowLength, data, rowOffset, rowLength));
+  }
+
+  private void enterRow() {
+    byte[] data = this.data;
     int keyStart = position + Long.BYTES;
-    int keyLength = (int) (lengths >>> Integer.SIZE);
-    int valueStart = keyStart + keyLength;
-    int valueEnd = valueStart + (int) lengths;
+    rowOffset = position + BEFORE_ROW;
+    rowLength = unsignedShort(data, keyStart);
+    tailOffset = Math.max(Short.BYTES + rowLength - Long.BYTES, 0);
+    rowMask = leadingBytes(Short.BYTES + rowLength);
+    rowHead = Bytes.toLong(data, keyStart);
+    rowMiddle = Bytes.toLong(data, keyStart + (tailOffset >> 1));
+    rowTail = Bytes.toLong(data, keyStart + tailOffset);
+  }
 
-    int rowStart = keyStart + Short.BYTES;
-    int length = unsignedShort(data, keyStart);
-    int qualifierStart = rowStart + length + 1 + data[rowStart + length];
-    int qualifierEnd = valueStart - TIMESTAMP_AND_TYPE;
-    require(keyStart < qualifierStart && qualifierStart <= qualifierEnd && valueStart <= valueEnd);
-
-    boolean sameRow = moveToRow(data, keyStart, length);
-    qualifierOffset = qualifierStart;
-    qualifierLength = qualifierEnd - qualifierStart;
-    type = data[valueStart - 1];
-    timestamp = Bytes.toLong(data, qualifierEnd);
-    valueOffset = valueStart;
-    valueLength = (int) lengths;
-
-    int at = valueEnd;
+  private void decodeRest() {
+    int at = decodeWhole(data, position, end);
+    trailerStart = at;
     if (hasTags) {
       int tagsLength = unsignedShort(data, at);
       tagged = tagsLength != 0;
       at += Short.BYTES + tagsLength;
     }
     finishCell(at);
-    return sameRow;
-  }
-
-  /** Returns whether the row is the one that was current. */
-  private boolean moveToRow(byte[] data, int keyStart, int length) {
-    int beyondHead = Short.BYTES + length - Long.BYTES;
-    long head = Bytes.toLong(data, keyStart);
-    long middle = 0;
-    long tail = 0;
-    if (beyondHead > 0) {
-      middle = Bytes.toLong(data, keyStart + (beyondHead >> 1));
-      tail = Bytes.toLong(data, keyStart + beyondHead);
-    } else {
-      head &= -1L << (Byte.SIZE * -beyondHead);
-    }
-    int rowStart = keyStart + Short.BYTES;
-    if (((head ^ rowHead) | (middle ^ rowMiddle) | (tail ^ rowTail)) == 0
-        && (beyondHead <= 2 * Long.BYTES
-            || Bytes.equals(data, rowStart, length, data, rowOffset, length))) {
-      return true;
-    }
-    rowHead = head;
-    rowMiddle = middle;
-    rowTail = tail;
-    rowOffset = rowStart;
-    rowLength = length;
-    return false;
   }
 
   private static int unsignedShort(byte[] data, int at) {

@@ -15,6 +15,7 @@ import org.apache.hadoop.hbase.util.Bytes;
  */
 final class WantedColumns {
   static final int NOT_WANTED = -1;
+  static final long NO_HEAD = Long.MAX_VALUE;
 
   private final byte[][] qualifiers;
   private final long[] heads;
@@ -27,13 +28,17 @@ final class WantedColumns {
   /** The first qualifier that the row has not got past. */
   private int next;
 
+  private final boolean takesOffers;
+  private final RawBatch.Cells offered;
+
   WantedColumns(byte[] family, List<CellAddress> cells, RowSummaries summaries) {
     this.summaries = summaries.of(family);
     NavigableSet<byte[]> named = new TreeSet<>(Bytes.BYTES_COMPARATOR);
     cells.stream().filter(cell -> names(cell, family)).forEach(cell -> named.add(cell.qualifier()));
     qualifiers = named.toArray(new byte[0][]);
     heads = new long[qualifiers.length];
-    Arrays.setAll(heads, i -> head(Arrays.copyOf(qualifiers[i], Long.BYTES), 0, Long.BYTES));
+    Arrays.setAll(
+        heads, i -> head(Bytes.toLong(Arrays.copyOf(qualifiers[i], Long.BYTES)), Long.BYTES));
     valueSlots = new int[qualifiers.length];
     Arrays.fill(valueSlots, NOT_WANTED);
     timestampSlots = valueSlots.clone();
@@ -44,6 +49,11 @@ final class WantedColumns {
         slots[Arrays.binarySearch(qualifiers, cell.qualifier(), Bytes.BYTES_COMPARATOR)] = slot;
       }
     }
+    offered = new RawBatch.Cells(qualifiers.length);
+    takesOffers =
+        this.summaries == null
+            && Arrays.stream(timestampSlots).allMatch(slot -> slot == NOT_WANTED)
+            && Arrays.stream(heads).allMatch(head -> head != NO_HEAD);
   }
 
   void beginRow() {
@@ -59,15 +69,44 @@ final class WantedColumns {
     if (summaries != null) {
       summaries.add(cell);
     }
-    int column = claim(cell);
-    if (column != NOT_WANTED) {
-      if (valueSlots[column] != NOT_WANTED) {
-        batch.setCell(valueSlots[column], cell.value, cell.valueOffset, cell.valueLength);
-      }
-      if (timestampSlots[column] != NOT_WANTED) {
-        batch.setCell(timestampSlots[column], cell.timestamp);
-      }
+    if (next < heads.length) {
+      long head = head(Bytes.toLong(cell.qualifier, cell.qualifierOffset), cell.qualifierLength);
+      int column = claim(head, cell.qualifier, cell.qualifierOffset, cell.qualifierLength);
+      copy(column, cell, batch);
     }
+  }
+
+  /** Whether {@link #offer} may stand in for {@link #take}. */
+  boolean takesOffers() {
+    return takesOffers;
+  }
+
+  /** Returns the head of the next qualifier that is wanted of the row, or {@link #NO_HEAD}. */
+  long nextHead() {
+    return next < heads.length ? heads[next] : NO_HEAD;
+  }
+
+  /** If not, a cell whose qualifier is at the start of this word need not be offered. */
+  static boolean reaches(long word, long nextHead) {
+    return head(word, Long.BYTES) >= nextHead;
+  }
+
+  /**
+   * Takes the row's next visible cell, but leaves the copying to {@link #takeOffered}.
+   *
+   * @param word starts with the qualifier, of which {@code data} need hold only the rest
+   * @return {@link #nextHead}
+   */
+  long offer(long word, byte[] data, int qualifier, int length, int value, int valueLength) {
+    int column = claim(head(word, length), data, qualifier, length);
+    if (column != NOT_WANTED) {
+      offered.add(valueSlots[column], value, valueLength);
+    }
+    return nextHead();
+  }
+
+  void takeOffered(byte[] data, RawBatch batch) {
+    batch.moveCells(offered, data);
   }
 
   private static boolean names(CellAddress cell, byte[] family) {
@@ -76,15 +115,13 @@ final class WantedColumns {
   }
 
   /**
-   * Returns the qualifier's index, but only for the row's first cell of that column: the newest.
+   * Returns the qualifier's index, but only for the row's first cell of that column: the newest. It
+   * reads only the bytes that come after the head.
    */
-  private int claim(CellView cell) {
-    if (next == heads.length) {
-      return NOT_WANTED;
-    }
-    long head = head(cell.qualifier, cell.qualifierOffset, cell.qualifierLength);
+  private int claim(long head, byte[] qualifier, int offset, int length) {
     while (head >= heads[next]) {
-      int order = head > heads[next] ? 1 : compareBeyondHead(cell, qualifiers[next]);
+      int order =
+          head > heads[next] ? 1 : compareBeyondHead(qualifier, offset, length, qualifiers[next]);
       if (order == 0) {
         return next++;
       }
@@ -95,20 +132,29 @@ final class WantedColumns {
     return NOT_WANTED;
   }
 
-  private static int compareBeyondHead(CellView cell, byte[] wanted) {
-    int common = Math.min(cell.qualifierLength, wanted.length);
-    for (int i = Long.BYTES; i < common; i++) {
-      byte actual = cell.qualifier[cell.qualifierOffset + i];
-      if (actual != wanted[i]) {
-        return Byte.toUnsignedInt(actual) - Byte.toUnsignedInt(wanted[i]);
+  private void copy(int column, CellView cell, RawBatch batch) {
+    if (column != NOT_WANTED) {
+      if (valueSlots[column] != NOT_WANTED) {
+        batch.setCell(valueSlots[column], cell.value, cell.valueOffset, cell.valueLength);
+      }
+      if (timestampSlots[column] != NOT_WANTED) {
+        batch.setCell(timestampSlots[column], cell.timestamp);
       }
     }
-    return cell.qualifierLength - wanted.length;
   }
 
-  /** The first eight bytes, padded with zeros, as a number that sorts as they do. */
-  private static long head(byte[] bytes, int offset, int length) {
-    long padding = length < Long.BYTES ? -1L >>> (Byte.SIZE * length) : 0;
-    return (Bytes.toLong(bytes, offset) & ~padding) ^ Long.MIN_VALUE;
+  private static int compareBeyondHead(byte[] qualifier, int offset, int length, byte[] wanted) {
+    int common = Math.min(length, wanted.length);
+    for (int i = Long.BYTES; i < common; i++) {
+      if (qualifier[offset + i] != wanted[i]) {
+        return Byte.toUnsignedInt(qualifier[offset + i]) - Byte.toUnsignedInt(wanted[i]);
+      }
+    }
+    return length - wanted.length;
+  }
+
+  /** A qualifier's first eight bytes, padded with zeros, as a number that sorts as they do. */
+  private static long head(long firstWord, int length) {
+    return (firstWord & CellView.leadingBytes(length)) ^ Long.MIN_VALUE;
   }
 }

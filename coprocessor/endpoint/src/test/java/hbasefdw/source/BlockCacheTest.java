@@ -44,6 +44,21 @@ class BlockCacheTest {
     assertEquals(0, blocksCachedBy(Grid.query().fileReader(fileReader), 300_000));
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aLargeScanEvictsNothing(boolean fileReader) throws IOException {
+    cache = new LruBlockCache(100_000, 1024);
+    try (LocalRegion small = Grid.load(new LocalRegion(Grid.table(), cache), ROWS / 10);
+        LocalRegion large = Grid.load(new LocalRegion(Grid.table(), cache), ROWS)) {
+      Grid.query().askEndpoint(small.region());
+      long blocks = cache.getDataBlockCount();
+      assertTrue(blocks > 20, blocks + " blocks were cached");
+      Grid.query().fileReader(fileReader).askEndpoint(large.region());
+      assertEquals(blocks, cache.getDataBlockCount());
+      assertEquals(0, cache.getStats().getEvictedCount());
+    }
+  }
+
   @Test
   void lookupsCacheTheirBlocksAndReadNoneInBetween() throws IOException {
     Query query = Grid.query();
@@ -55,7 +70,7 @@ class BlockCacheTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"NONE", "FAST_DIFF"})
+  @EnumSource
   @Timeout(60)
   void blocksOffTheHeapAreReadAndReleased(DataBlockEncoding encoding) throws Exception {
     BucketCache offHeap = new BucketCache("offheap", 1 << 26, 1024, null, 1, 1000, null);

@@ -72,11 +72,14 @@ class FallbackTest {
   }
 
   @Test
-  void forOtherEncodings() throws IOException {
-    assertRefused(
-        LocalRegion.table(Grid.settings().setDataBlockEncoding(DataBlockEncoding.PREFIX).build()),
-        ScannerReason.BLOCK_ENCODING,
-        "PREFIX");
+  void forACellOfAnUnknownType() throws IOException {
+    try (LocalRegion local = Grid.load(new LocalRegion(Grid.table()), ROWS)) {
+      Cell strange =
+          new KeyValue(
+              Grid.key(ROWS), Grid.family(), Grid.column(), 1, KeyValue.Type.Minimum, new byte[1]);
+      local.bulkLoad(Grid.family(), Collections.singletonList(Collections.singletonList(strange)));
+      read(Grid.query(), local, ScannerReason.UNREADABLE_BLOCK, "java.lang.IllegalStateException");
+    }
   }
 
   @Test

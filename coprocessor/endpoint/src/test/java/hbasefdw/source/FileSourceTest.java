@@ -121,7 +121,7 @@ class FileSourceTest {
   private FileSource open(RegionLease lease) throws IOException {
     RegionRead read = new RegionRead(region, lease, scope, false);
     batch = read.batch;
-    anchor = new HookedScanner(region, read.scan(unread.span(), false));
+    anchor = HookedScanner.anchor(region, read.scan(unread.span(), false));
     return new FileSource(read, anchor, unread.span());
   }
 

@@ -98,7 +98,7 @@ final class RandomHistory {
       if (random.nextInt(4) == 0) {
         region.delete(delete(key));
       } else {
-        region.put(put(key));
+        region.put(random.nextBoolean() ? put(key) : putAtOneTime(key));
       }
     }
     // A few keys, so that a wide row lies in several files.
@@ -203,7 +203,7 @@ final class RandomHistory {
   private ColumnFamilyDescriptorBuilder settings(byte[] name) {
     ColumnFamilyDescriptorBuilder family =
         ColumnFamilyDescriptorBuilder.newBuilder(name)
-            .setDataBlockEncoding(oneOf(DataBlockEncoding.NONE, DataBlockEncoding.FAST_DIFF))
+            .setDataBlockEncoding(oneOf(DataBlockEncoding.values()))
             .setBlocksize(oneOf(hasWideRows ? 512 : 64, 1024, 65536))
             .setCompressTags(false)
             .setMaxVersions(oneOf(1, 3, hasWideRows ? WIDE_CELLS : 3))
@@ -212,7 +212,7 @@ final class RandomHistory {
       family.setTimeToLive((int) TimeUnit.MILLISECONDS.toSeconds(TTL));
     }
     if (random.nextInt(6) == 0) {
-      family.setCompressionType(Compression.Algorithm.GZ);
+      family.setCompressionType(oneOf(Compression.Algorithm.GZ, Compression.Algorithm.SNAPPY));
     }
     if (random.nextInt(6) == 0) {
       family.setInMemoryCompaction(MemoryCompactionPolicy.BASIC);
@@ -233,6 +233,17 @@ final class RandomHistory {
           oneOf(families), qualifier, putTimestamp(qualifier), oneOf(repeated, value(), value()));
     }
     return hasTags && random.nextInt(40) == 0 ? put.setTTL(TTL - 2 * HOUR) : put;
+  }
+
+  /** As most applications write, and as the cursors' short cuts expect. */
+  private Put putAtOneTime(byte[] key) {
+    Put put = new Put(key, timestamp());
+    byte[] family = oneOf(families);
+    byte[] repeated = value();
+    for (byte[] qualifier : shuffled(QUALIFIERS).subList(0, oneOf(2, 5, QUALIFIERS.size()))) {
+      put.addColumn(family, qualifier, oneOf(repeated, value(), value()));
+    }
+    return put;
   }
 
   /** Many columns, or many versions of one. */

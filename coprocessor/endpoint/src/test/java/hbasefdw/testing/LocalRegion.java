@@ -4,10 +4,12 @@ import hbasefdw.endpoint.HBaseFdwCoprocessor;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.net.URI;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -42,7 +44,7 @@ public final class LocalRegion implements Closeable {
   private static final Configuration DEFAULTS = defaults();
 
   private final Configuration configuration = new Configuration(DEFAULTS);
-  private final Path root = new Path(Files.createTempDirectory("region").toUri());
+  private final Path root;
   private final TableDescriptor table;
   private final BlockCache cache;
   private final WALFactory logs;
@@ -55,6 +57,21 @@ public final class LocalRegion implements Closeable {
   }
 
   public LocalRegion(TableDescriptorBuilder table, BlockCache cache) throws IOException {
+    this(table, cache, settings -> {});
+  }
+
+  /** The settings stand for hbase-site.xml. The root directory is deleted at the close. */
+  public LocalRegion(
+      TableDescriptorBuilder table, BlockCache cache, Consumer<Configuration> settings)
+      throws IOException {
+    configuration.set(HConstants.HBASE_DIR, "");
+    settings.accept(configuration);
+    String directory = configuration.get(HConstants.HBASE_DIR);
+    root =
+        new Path(
+            directory.isEmpty()
+                ? Files.createTempDirectory("region").toUri()
+                : URI.create(directory));
     this.table = table.setCoprocessor(HBaseFdwCoprocessor.class.getName()).build();
     this.cache = cache;
     configuration.set(HConstants.HBASE_DIR, root.toString());
@@ -136,6 +153,7 @@ public final class LocalRegion implements Closeable {
                 new HFileContextBuilder()
                     .withBlockSize(settings.getBlocksize())
                     .withDataBlockEncoding(settings.getDataBlockEncoding())
+                    .withCompression(settings.getCompressionType())
                     .build())
             .build();
     List<Cell> sorted = new ArrayList<>(cells);

@@ -1,11 +1,20 @@
 package hbasefdw.testing;
 
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /** Local files, without Hadoop's checksum files and the chmod process it would start for each. */
 public final class QuickFileSystem extends RawLocalFileSystem {
+  /** Goes back to Hadoop's own, without being handed a cached instance of this one. */
+  public static void turnOff(Configuration settings) {
+    settings.setClass("fs.file.impl", LocalFileSystem.class, FileSystem.class);
+    settings.setBoolean("fs.file.impl.disable.cache", true);
+  }
+
   @Override
   public void setPermission(Path path, FsPermission permission) {}
 }

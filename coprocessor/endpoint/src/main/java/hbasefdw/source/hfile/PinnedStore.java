@@ -101,6 +101,10 @@ public final class PinnedStore implements AutoCloseable {
     pins.forEach(KeyValueScanner::close);
   }
 
+  HStore store() {
+    return store;
+  }
+
   /** Opens a pinned file once more, as a stream. Null if a compaction has since replaced it. */
   HFile.Reader openStream(StoreFileReader pinned) throws IOException {
     for (HStoreFile file : store.getStorefiles()) {

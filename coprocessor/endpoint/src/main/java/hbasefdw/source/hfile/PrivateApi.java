@@ -25,12 +25,25 @@ public final class PrivateApi {
   private static Method keepsSequences;
   private static Method findDataBlock;
   private static Method blockOffset;
+  private static Method nextBlockSize;
+  private static Method readPacked;
 
   static {
     try {
       scannerReader = accessible(StoreFileScanner.class.getDeclaredMethod("getReader"));
       keepsSequences = accessible(StoreFileReader.class.getDeclaredMethod("isSkipResetSeqId"));
       blockOffset = accessible(HFileBlock.class.getDeclaredMethod("getOffset"));
+      nextBlockSize = accessible(HFileBlock.class.getDeclaredMethod("getNextBlockOnDiskSize"));
+      Class<?> disk = HFile.Reader.class.getMethod("getUncachedBlockReader").getReturnType();
+      readPacked =
+          accessible(
+              disk.getMethod(
+                  "readBlockData",
+                  long.class,
+                  long.class,
+                  boolean.class,
+                  boolean.class,
+                  boolean.class));
       Class<?> index = HFile.Reader.class.getMethod("getDataBlockIndexReader").getReturnType();
       findDataBlock =
           accessible(
@@ -73,6 +86,22 @@ public final class PrivateApi {
 
   static long offset(HFileBlock block) throws IOException {
     return (Long) invoke(blockOffset, block);
+  }
+
+  /** With the header. It comes from that header, which no checksum has yet covered, or is -1. */
+  static int nextBlockSize(HFileBlock block) throws IOException {
+    return (Integer) invoke(nextBlockSize, block);
+  }
+
+  /**
+   * Reads a block from a stream and checks it, but leaves it compressed. The caller releases it.
+   */
+  static HFileBlock readPacked(HFile.Reader stream, long offset, long size) throws IOException {
+    Object disk = stream.getUncachedBlockReader();
+    boolean positional = false;
+    boolean updateMetrics = true;
+    boolean intoHeap = true;
+    return (HFileBlock) invoke(readPacked, disk, offset, size, positional, updateMetrics, intoHeap);
   }
 
   /** Returns null if the key comes before the file's first. The caller releases the block. */
