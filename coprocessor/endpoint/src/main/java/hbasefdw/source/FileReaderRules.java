@@ -4,14 +4,18 @@ import hbasefdw.page.ScannerReason;
 import hbasefdw.source.hfile.PrivateApi;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.hadoop.hbase.Server;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.Durability;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessor;
+import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
 import org.apache.hadoop.hbase.regionserver.HRegion;
 
 /** The regions in which a scan may show something other than what the files and memstore hold. */
 final class FileReaderRules {
+  private static final String HARMLESS_OBSERVERS_SETTING = "hbase_fdw.harmless.observers";
+
   /** These change what a scan returns only by giving it a filter. */
   private static final List<String> HARMLESS_OBSERVERS =
       Arrays.asList(
@@ -47,7 +51,7 @@ final class FileReaderRules {
         region.getCoprocessorHost().findCoprocessors(RegionCoprocessor.class)) {
       String name = coprocessor.getClass().getName();
       boolean isKnown = HARMLESS_OBSERVERS.contains(name) || PHOENIX_OBSERVERS.contains(name);
-      if (coprocessor.getRegionObserver().isPresent() && !isKnown) {
+      if (coprocessor.getRegionObserver().isPresent() && !isKnown && !isListed(region, name)) {
         throw new ScannerNeededException(ScannerReason.UNKNOWN_OBSERVER, name);
       }
     }
@@ -75,5 +79,17 @@ final class FileReaderRules {
     if (isSet) {
       throw new ScannerNeededException(ScannerReason.FAMILY_SETTING, name);
     }
+  }
+
+  /** Only the operator may say so. An environment's own configuration includes the table's. */
+  private static boolean isListed(HRegion region, String observer) {
+    RegionCoprocessorEnvironment environment =
+        region.getCoprocessorHost().findCoprocessorEnvironment(observer);
+    Object server = environment == null ? null : environment.getOnlineRegions();
+    return server instanceof Server
+        && ((Server) server)
+            .getConfiguration()
+            .getTrimmedStringCollection(HARMLESS_OBSERVERS_SETTING)
+            .contains(observer);
   }
 }

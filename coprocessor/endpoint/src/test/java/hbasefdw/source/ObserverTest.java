@@ -16,8 +16,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.hbase.CompareOperator;
+import org.apache.hadoop.hbase.client.CoprocessorDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.coprocessor.ObserverContext;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessor;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
@@ -34,12 +36,16 @@ import org.junit.jupiter.api.Test;
 
 /** Each way in which an observer can keep rows from a client's scan keeps them from a page. */
 class ObserverTest {
+  private static final String HARMLESS = "hbase_fdw.harmless.observers";
+
   public abstract static class Observer implements RegionCoprocessor, RegionObserver {
     @Override
     public Optional<RegionObserver> getRegionObserver() {
       return Optional.of(this);
     }
   }
+
+  public static final class Idle extends Observer {}
 
   public static final class Refusing extends Observer {
     @Override
@@ -158,6 +164,47 @@ class ObserverTest {
     Query query = new Query().cellsLayout(1);
     query.cellRanges().addFamilies(ByteString.copyFromUtf8("absent"));
     assertThrows(AccessDeniedException.class, () -> read(Refusing.class, query));
+  }
+
+  @Test
+  void notIfTheServerListsItAsHarmless() throws IOException {
+    Query.Answer answer = readListing(Idle.class, "some.Other,\n  " + Idle.class.getName() + " ");
+    assertEquals(300, answer.rowsFromFiles());
+    assertEquals(0, readListing(Idle.class, Idle.class.getName() + "Too").rowsFromFiles());
+  }
+
+  @Test
+  void theHooksOfAListedObserverStillRun() throws IOException {
+    assertThrows(
+        AccessDeniedException.class, () -> readListing(Refusing.class, Refusing.class.getName()));
+    assertAnswer(
+        readListing(Filtering.class, Filtering.class.getName()),
+        ScannerReason.SECURITY,
+        "<row00001><value1>");
+  }
+
+  @Test
+  void aTableCannotListItsOwnObserver() throws IOException {
+    String name = Censoring.class.getName();
+    TableDescriptorBuilder table =
+        LocalRegion.table(Grid.settings().setConfiguration(HARMLESS, name).build())
+            .setValue(HARMLESS, name)
+            .setCoprocessor(
+                CoprocessorDescriptorBuilder.newBuilder(name).setProperty(HARMLESS, name).build());
+    try (LocalRegion local = Grid.load(new LocalRegion(table), 300)) {
+      assertAnswer(
+          Grid.query().askEndpoint(local.region()),
+          ScannerReason.UNKNOWN_OBSERVER,
+          "<row00200><value200>");
+    }
+  }
+
+  private static Query.Answer readListing(Class<? extends Observer> observer, String harmless)
+      throws IOException {
+    TableDescriptorBuilder table = Grid.table().setCoprocessor(observer.getName());
+    try (LocalRegion local = new LocalRegion(table, null, site -> site.set(HARMLESS, harmless))) {
+      return Grid.query().askEndpoint(Grid.load(local, 300).region());
+    }
   }
 
   private static Query.Answer read(Class<? extends Observer> observer) throws IOException {
