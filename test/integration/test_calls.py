@@ -106,6 +106,17 @@ def test_a_small_region_is_read_whole(db, load):
     assert calls(db, COUNT) == 1
 
 
+def test_pages_of_groups_grow_with_work_mem(db, load):
+    load(padding=1)
+    groups = "SELECT k, sum(bucket) FROM t GROUP BY k"
+    # So many calls at once leave each page a small share of the memory.
+    db.execute("SET hbase_fdw.max_parallel_calls = 64; SET work_mem = '4MB'")
+    db.execute(groups)
+    assert calls(db, groups) > 1
+    db.execute("SET work_mem = '1GB'")
+    assert calls(db, groups) == 1
+
+
 @needs_cores
 def test_parts_give_the_same_answers(db, hbase, hbase_table, load):
     load(padding=600)
