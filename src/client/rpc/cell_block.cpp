@@ -1,5 +1,6 @@
 #include "client/rpc/cell_block.h"
 
+#include <algorithm>
 #include <cstdint>
 
 #include "client/bytes.h"
@@ -41,23 +42,37 @@ Cell TakeCell(std::string_view& block) {
   return cell;
 }
 
+template <class T>
+char* Put(char* out, T number) {
+#pragma GCC unroll 8
+  for (size_t i = 0; i < sizeof(T); ++i) {
+    out[i] = static_cast<char>(number >> (8 * (sizeof(T) - 1 - i)));
+  }
+  return out + sizeof(T);
+}
+
+char* Put(char* out, std::string_view bytes) { return std::ranges::copy(bytes, out).out; }
+
 }  // namespace
 
 void AppendCell(std::string& block, const Cell& cell) {
   const size_t key_length = sizeof(uint16_t) + cell.row.size() + sizeof(uint8_t) +
                             cell.family.size() + cell.qualifier.size() + kKeySuffixBytes;
-  AppendBigEndian(block,
-                  static_cast<uint32_t>((2 * sizeof(uint32_t)) + key_length + cell.value.size()));
-  AppendBigEndian(block, static_cast<uint32_t>(key_length));
-  AppendBigEndian(block, static_cast<uint32_t>(cell.value.size()));
-  AppendBigEndian(block, static_cast<uint16_t>(cell.row.size()));
-  block += cell.row;
-  AppendBigEndian(block, static_cast<uint8_t>(cell.family.size()));
-  block += cell.family;
-  block += cell.qualifier;
-  AppendBigEndian(block, cell.timestamp);
-  AppendBigEndian(block, kPutType);
-  block += cell.value;
+  const size_t length = (2 * sizeof(uint32_t)) + key_length + cell.value.size();
+  // It grows once: appending field by field is among the largest costs of a load.
+  const size_t start = block.size();
+  block.resize(start + sizeof(uint32_t) + length);
+  char* out = Put(&block[start], static_cast<uint32_t>(length));
+  out = Put(out, static_cast<uint32_t>(key_length));
+  out = Put(out, static_cast<uint32_t>(cell.value.size()));
+  out = Put(out, static_cast<uint16_t>(cell.row.size()));
+  out = Put(out, cell.row);
+  out = Put(out, static_cast<uint8_t>(cell.family.size()));
+  out = Put(out, cell.family);
+  out = Put(out, cell.qualifier);
+  out = Put(out, static_cast<uint64_t>(cell.timestamp));
+  out = Put(out, kPutType);
+  Put(out, cell.value);
 }
 
 void TakeCells(std::string_view& block, size_t count, std::vector<Cell>& cells) {
