@@ -12,6 +12,9 @@ import org.apache.hadoop.hbase.util.Bytes;
 class PlainCursor extends BlockCursor {
   private static final int ROW_WORDS = 3;
 
+  /** A key's or a value's length with any of these bits could overflow an offset. */
+  private static final long UNUSUAL_LENGTHS = 0xff000000_ff000000L;
+
   // Three words, which may overlap, of the current row with its length. Every cell repeats its row,
   // and for most rows these settle whether it is the same.
   private long rowHead;
@@ -46,35 +49,67 @@ class PlainCursor extends BlockCursor {
     return sameRow;
   }
 
+  /** Each cell stands alone, so one that is not wanted need only end as the current one does. */
   @Override
   final void passAlike(WantedColumns wanted, int limit, long trailer, long trailerMask) {
+    if (wanted.nextHead() == WantedColumns.NO_HEAD
+        || passWanted(wanted, limit, trailer, trailerMask)) {
+      passRest(limit, trailer, trailerMask);
+    }
+  }
+
+  /** Returns whether it got past the last column that is wanted. */
+  private boolean passWanted(WantedColumns wanted, int limit, long trailer, long trailerMask) {
     byte[] data = this.data;
     int at = position;
-    int trailerLength = at - trailerStart;
     int beforeQualifier =
         BEFORE_ROW + rowLength + 1 + Byte.toUnsignedInt(data[rowOffset + rowLength]);
+    int trailerLength = trailerLength(trailerMask);
     long nextHead = wanted.nextHead();
-    while (at < limit && isInRow(at + Long.BYTES)) {
+    while (nextHead != WantedColumns.NO_HEAD && at < limit && isInRow(at + Long.BYTES)) {
       long lengths = Bytes.toLong(data, at);
       int valueStart = at + Long.BYTES + (int) (lengths >>> Integer.SIZE);
       int valueEnd = valueStart + (int) lengths;
       int qualifierStart = at + beforeQualifier;
       int length = valueStart - TIMESTAMP_AND_TYPE - qualifierStart;
-      if (((int) lengths | valueStart | valueEnd | length | (limit - valueEnd)) < 0
-          || data[valueStart - 1] != PUT
-          || Bytes.toLong(data, valueStart - TIMESTAMP_AND_TYPE) != timestamp
+      if ((lengths & UNUSUAL_LENGTHS) != 0
+          || (length | (limit - valueEnd)) < 0
           || (Bytes.toLong(data, valueEnd) & trailerMask) != trailer) {
         break;
       }
-      if (nextHead != WantedColumns.NO_HEAD) {
-        long word = Bytes.toLong(data, qualifierStart);
-        if (WantedColumns.reaches(word, nextHead)) {
-          nextHead = wanted.offer(word, data, qualifierStart, length, valueStart, (int) lengths);
+      long word = Bytes.toLong(data, qualifierStart);
+      if (WantedColumns.reaches(word, nextHead)) {
+        if (data[valueStart - 1] != PUT
+            || Bytes.toLong(data, valueStart - TIMESTAMP_AND_TYPE) != timestamp) {
+          break;
         }
+        nextHead = wanted.offer(word, data, qualifierStart, length, valueStart, (int) lengths);
       }
       at = valueEnd + trailerLength;
     }
     position = at;
+    return nextHead == WantedColumns.NO_HEAD;
+  }
+
+  private void passRest(int limit, long trailer, long trailerMask) {
+    byte[] data = this.data;
+    int at = position;
+    int trailerLength = trailerLength(trailerMask);
+    while (at < limit && isInRow(at + Long.BYTES)) {
+      long lengths = Bytes.toLong(data, at);
+      int valueEnd = at + Long.BYTES + (int) (lengths >>> Integer.SIZE) + (int) lengths;
+      if ((lengths & UNUSUAL_LENGTHS) != 0
+          || valueEnd > limit
+          || (Bytes.toLong(data, valueEnd) & trailerMask) != trailer) {
+        break;
+      }
+      at = valueEnd + trailerLength;
+    }
+    position = at;
+  }
+
+  private static int trailerLength(long trailerMask) {
+    return Long.bitCount(trailerMask) / Byte.SIZE;
   }
 
   private boolean isInRow(int keyStart) {

@@ -17,7 +17,32 @@ final class WantedColumns {
   static final int NOT_WANTED = -1;
   static final long NO_HEAD = Long.MAX_VALUE;
 
+  /** A wanted qualifier as two words, which settle without a loop that a cell has it. */
+  private static final class Name {
+    /** No cell's, if the words do not hold all of it. */
+    final int length;
+
+    final long first;
+    final long firstMask;
+    final long second;
+    final long secondMask;
+    final int valueSlot;
+    final long nextHead;
+
+    Name(byte[] qualifier, int valueSlot, long nextHead) {
+      byte[] words = Arrays.copyOf(qualifier, 2 * Long.BYTES);
+      length = qualifier.length <= words.length ? qualifier.length : -1;
+      first = Bytes.toLong(words);
+      firstMask = CellView.leadingBytes(qualifier.length);
+      second = Bytes.toLong(words, Long.BYTES);
+      secondMask = CellView.leadingBytes(Math.max(qualifier.length - Long.BYTES, 0));
+      this.valueSlot = valueSlot;
+      this.nextHead = nextHead;
+    }
+  }
+
   private final byte[][] qualifiers;
+  private final Name[] names;
   private final long[] heads;
   private final int[] valueSlots;
   private final int[] timestampSlots;
@@ -49,6 +74,8 @@ final class WantedColumns {
         slots[Arrays.binarySearch(qualifiers, cell.qualifier(), Bytes.BYTES_COMPARATOR)] = slot;
       }
     }
+    names = new Name[qualifiers.length];
+    Arrays.setAll(names, i -> new Name(qualifiers[i], valueSlots[i], headAt(i + 1)));
     offered = new RawBatch.Cells(qualifiers.length);
     takesOffers =
         this.summaries == null
@@ -83,7 +110,7 @@ final class WantedColumns {
 
   /** Returns the head of the next qualifier that is wanted of the row, or {@link #NO_HEAD}. */
   long nextHead() {
-    return next < heads.length ? heads[next] : NO_HEAD;
+    return headAt(next);
   }
 
   /** If not, a cell whose qualifier is at the start of this word need not be offered. */
@@ -94,10 +121,19 @@ final class WantedColumns {
   /**
    * Takes the row's next visible cell, but leaves the copying to {@link #takeOffered}.
    *
-   * @param word starts with the qualifier, of which {@code data} need hold only the rest
+   * @param word starts with the qualifier, of which {@code data} need hold only the rest; two words
+   *     must fit there
    * @return {@link #nextHead}
    */
   long offer(long word, byte[] data, int qualifier, int length, int value, int valueLength) {
+    Name name = names[next];
+    if (length == name.length
+        && (word & name.firstMask) == name.first
+        && (Bytes.toLong(data, qualifier + Long.BYTES) & name.secondMask) == name.second) {
+      next++;
+      offered.add(name.valueSlot, value, valueLength);
+      return name.nextHead;
+    }
     int column = claim(head(word, length), data, qualifier, length);
     if (column != NOT_WANTED) {
       offered.add(valueSlots[column], value, valueLength);
@@ -107,6 +143,10 @@ final class WantedColumns {
 
   void takeOffered(byte[] data, RawBatch batch) {
     batch.moveCells(offered, data);
+  }
+
+  private long headAt(int column) {
+    return column < heads.length ? heads[column] : NO_HEAD;
   }
 
   private static boolean names(CellAddress cell, byte[] family) {
