@@ -35,6 +35,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>org.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.8.0</version>
+      <scope>test</scope>
+    </dependency>
     <!-- The rest is for MiniDFSCluster, of the Hadoop that HBase brings. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>

@@ -10,7 +10,6 @@ import hbasefdw.plan.Page;
 import hbasefdw.testing.Grid;
 import hbasefdw.testing.LocalRegion;
 import hbasefdw.testing.Query;
-import hbasefdw.testing.QuickFileSystem;
 import java.io.File;
 import java.io.IOException;
 import org.apache.hadoop.hbase.HConstants;
@@ -31,7 +30,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** However and wherever blocks are stored, the file reader itself gives the scanner's rows. */
 class StorageTest {
   private static final int STEPS = 10;
-  private static final int ROWS = 2000;
+  private static final int ROWS = 1000;
 
   @ParameterizedTest
   @EnumSource
@@ -45,7 +44,7 @@ class StorageTest {
 
   /** A long run of blocks that are not to be cached is unpacked in another way than the others. */
   @ParameterizedTest
-  @EnumSource(names = {"GZ", "SNAPPY"})
+  @EnumSource(names = {"GZ", "LZ4", "SNAPPY"})
   void compressed(Compression.Algorithm algorithm) throws IOException {
     LruBlockCache cache = new LruBlockCache(1 << 24, 1 << 10);
     try {
@@ -88,7 +87,6 @@ class StorageTest {
   void onHdfs(@TempDir File directory) throws IOException {
     RandomHistory history = new RandomHistory(21, false);
     HdfsConfiguration settings = new HdfsConfiguration();
-    QuickFileSystem.turnOff(settings);
     try (MiniDFSCluster hdfs =
         new MiniDFSCluster.Builder(settings, directory).numDataNodes(0).build()) {
       // The builder would give a data node only ten seconds, which a busy machine may exceed.

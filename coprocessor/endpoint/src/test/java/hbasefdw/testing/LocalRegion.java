@@ -217,6 +217,8 @@ public final class LocalRegion implements Closeable {
         MemStoreLAB.INDEX_CHUNK_SIZE_PERCENTAGE_DEFAULT);
     Configuration defaults = HBaseConfiguration.create();
     defaults.setClass("fs.file.impl", QuickFileSystem.class, FileSystem.class);
+    // Hadoop's cache would hand it to a data node in this process, which cannot use it.
+    defaults.setBoolean("fs.file.impl.disable.cache", true);
     defaults.setBoolean(WALFactory.WAL_ENABLED, false);
     defaults.setInt("hbase.hstore.compaction.min", 2);
     // So that even small files have index and Bloom blocks among their data blocks.

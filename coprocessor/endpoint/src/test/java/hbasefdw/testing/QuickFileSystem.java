@@ -9,10 +9,9 @@ import org.apache.hadoop.fs.permission.FsPermission;
 
 /** Local files, without Hadoop's checksum files and the chmod process it would start for each. */
 public final class QuickFileSystem extends RawLocalFileSystem {
-  /** Goes back to Hadoop's own, without being handed a cached instance of this one. */
+  /** Goes back to Hadoop's own. */
   public static void turnOff(Configuration settings) {
     settings.setClass("fs.file.impl", LocalFileSystem.class, FileSystem.class);
-    settings.setBoolean("fs.file.impl.disable.cache", true);
   }
 
   @Override
