@@ -27,14 +27,14 @@ class ShortCutTest {
     // The cells of a bulk load share their sequence number.
     List<Cell> cells = new ArrayList<>();
     int rows = 0;
-    for (char odd : COLUMNS.toCharArray()) {
+    for (byte odd : Bytes.toBytes(COLUMNS)) {
       for (long oddTime : new long[] {NOW + 1, NOW + 256}) {
-        for (char column : COLUMNS.toCharArray()) {
+        for (byte column : Bytes.toBytes(COLUMNS)) {
           cells.add(cell(rows, column, column == odd ? oddTime : NOW, KeyValue.Type.Put));
         }
         rows++;
       }
-      for (char column : COLUMNS.toCharArray()) {
+      for (byte column : Bytes.toBytes(COLUMNS)) {
         cells.add(cell(rows, column, NOW, KeyValue.Type.Put));
       }
       cells.add(cell(rows++, odd, NOW, KeyValue.Type.DeleteColumn));
@@ -53,8 +53,8 @@ class ShortCutTest {
     }
   }
 
-  private static Cell cell(int row, char column, long timestamp, KeyValue.Type type) {
-    byte[] qualifier = {(byte) column};
+  private static Cell cell(int row, byte column, long timestamp, KeyValue.Type type) {
+    byte[] qualifier = {column};
     return new KeyValue(
         Grid.key(row), Grid.family(), qualifier, timestamp, type, Bytes.toBytes("v" + column));
   }
