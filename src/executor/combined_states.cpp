@@ -132,7 +132,8 @@ void CombinedStates::Finalize(const MergedGroup& group, std::span<NullableDatum>
     } else if (const NarrowState sum = group.State(result.state); sum.count == 0) {
       *output++ = {0, true};
     } else {
-      *output++ = {ToDatum(plan::Type::NUMERIC, Decimal::FromUnscaled(sum.value, sum.scale)),
+      *output++ = {ToDatum(plan::Type::NUMERIC,
+                           Decimal::FromUnscaled(sum.value, static_cast<int32_t>(sum.scale))),
                    false};
     }
   }

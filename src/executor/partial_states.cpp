@@ -146,9 +146,9 @@ bool MayBeNarrow(const RemoteAggregate& aggregate) {
 NullableDatum PartialState(const RemoteAggregate& aggregate, NarrowState state) {
   const bool is_numeric = aggregate.kind == Accumulator::EXACT_SUM ||
                           (aggregate.argument && aggregate.argument->type.kind == Type::NUMERIC);
-  const Value value =
-      is_numeric ? Value(Decimal::FromUnscaled(state.value, state.scale)) : state.value;
-  return BuildState(aggregate, state.count, {&value, 1});
+  const auto scale = static_cast<int32_t>(state.scale);
+  const Value value = is_numeric ? Value(Decimal::FromUnscaled(state.value, scale)) : state.value;
+  return BuildState(aggregate, static_cast<int64_t>(state.count), {&value, 1});
 }
 
 PageGroups::PageGroups(const plan::Groups& groups, const RemoteWork& work) : size_(groups.count()) {

@@ -109,7 +109,7 @@ class GroupMergerTest : public testing::Test {
       records.AddNull();
       return std::nullopt;
     }
-    const std::string value =
+    std::string value =
         (number < 20 ? "" : std::to_string(number / 20)) + std::string(number % 20, '\0');
     records.AddBytes(value);
     return value;
