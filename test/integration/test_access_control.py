@@ -6,6 +6,7 @@ import pytest
 from cluster.processes import wait_until
 
 TOTALS = "SELECT count(*), sum(open), sum(secret) FROM guarded"
+COLUMNS = "(key int, open int OPTIONS (family 'a'), secret int OPTIONS (family 'b'))"
 WAYS = ["pushdown = require", "pushdown = off", "file_reader = off"]
 
 
@@ -17,14 +18,26 @@ def user(db, hbase, hbase_table, create_server):
     hbase.put(hbase_table, [(str(row), "b", "secret", "100") for row in range(3, 10)])
     hbase.flush(hbase_table)
     server = create_server()
+    warm_the_cache(db, hbase_table)
     name = f"{hbase_table}_user"
     db.execute(f"CREATE USER MAPPING FOR PUBLIC SERVER {server} OPTIONS (user %s)", [name])
     db.execute(
-        "CREATE FOREIGN TABLE guarded (key int, open int OPTIONS (family 'a'), "
-        f"secret int OPTIONS (family 'b')) SERVER {server} OPTIONS (table_name %s)",
+        f"CREATE FOREIGN TABLE guarded {COLUMNS} SERVER {server} OPTIONS (table_name %s)",
         [hbase_table],
     )
     return name
+
+
+def warm_the_cache(db, hbase_table):
+    """As a superuser of HBase, with the very columns that the other user will ask for."""
+    db.execute(
+        f"CREATE FOREIGN TABLE unguarded {COLUMNS} SERVER hbase OPTIONS (table_name %s)",
+        [hbase_table],
+    )
+    totals = TOTALS.replace("guarded", "unguarded")
+    db.execute(totals)
+    plan = db.execute(f"EXPLAIN ANALYZE {totals}").fetchall()
+    assert "Rows From Cache: 10" in str(plan)
 
 
 def wait_for_rights(db):
