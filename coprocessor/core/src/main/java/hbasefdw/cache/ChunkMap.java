@@ -69,8 +69,8 @@ public final class ChunkMap {
   public boolean keep(Chunk chunk) {
     synchronized (memory) {
       Slot same = slots.get(chunk.start);
-      return !closed
-          && (same != null && same.chunk.hasSameRows(chunk) ? extend(same, chunk) : replace(chunk));
+      boolean hasSameRows = same != null && same.chunk.hasSameRows(chunk);
+      return !closed && (hasSameRows ? extend(same, chunk) : replace(chunk));
     }
   }
 

@@ -64,7 +64,7 @@ final class RangeField implements KeyField {
     long allBits = 0;
     for (int i = from; i < to; i++) {
       int row = rows[i];
-      long unlessNull = (nulls[row] ? 1 : 0) - 1;
+      long unlessNull = (nulls[row] ? 1 : 0) - 1L;
       long number = numberOf(values[row]);
       allBits |= (number | (number - 1)) & unlessNull;
       words[i] |= (number & unlessNull) * factor;

@@ -153,10 +153,8 @@ public final class PageReader {
     UnreadRanges before = unread;
     long rowsBefore = rowsFromCache + rowsFromFiles + rowsFromScanner;
     RowRange keys = cache.fill(seeker.rowsWanted(), unread.first());
-    boolean hasSought =
-        keys != null && consumeSlice(cache, files, keys)
-            ? seekAfter(cache.task.slice())
-            : readBatch(files);
+    boolean isConsumed = keys != null && consumeSlice(cache, files, keys);
+    boolean hasSought = isConsumed ? seekAfter(cache.task.slice()) : readBatch(files);
     cache.countRun(
         (int) (rowsFromCache + rowsFromFiles + rowsFromScanner - rowsBefore),
         hasSought || !unread.isInSameRange(before));
