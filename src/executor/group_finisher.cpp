@@ -49,12 +49,15 @@ GroupFinisher::GroupFinisher(const ScanSpec& spec, const RemoteWork& work, ExprC
   }
 }
 
-template <class Key, class State>
-void GroupFinisher::AddRecord(Key add_key, State add_state) {
+template <class Key, class Bits, class State>
+void GroupFinisher::AddRecord(Key add_key, Bits add_bits, State add_state) {
   records_.Begin();
   for (size_t i = 0; i < shape_.keys; ++i) add_key(i);
   records_.EndKey();
-  for (size_t i = shape_.keys; i < kinds_.size(); ++i) add_key(i);
+  for (size_t i = shape_.keys; i < kinds_.size(); ++i) {
+    add_key(i);
+    add_bits(i);
+  }
   for (size_t i = 0; i < shape_.states.size(); ++i) add_state(i);
   records_.End();
   if (records_.IsFull()) MergeRecords();
@@ -77,7 +80,7 @@ void GroupFinisher::Start(std::optional<uint64_t> groups_wanted) {
   merger_.emplace(shape_, get_hash_memory_limit(), states_, tapes_);
   // Without GROUP BY there is a group even if there are no rows.
   const auto add_null = [&](size_t /*index*/) { records_.AddNull(); };
-  if (shape_.keys == 0) AddRecord(add_null, add_null);
+  if (shape_.keys == 0) AddRecord(add_null, add_null, add_null);
 }
 
 void GroupFinisher::Add(const PageGroups& groups) {
@@ -104,25 +107,38 @@ void GroupFinisher::AddByColumns(const PageGroups& groups, std::span<const Narro
                                  ColumnRecords records) {
   for (size_t i = 0; i < shape_.keys; ++i) records.MeasureValues(groups.Keys(i));
   records.EndKey();
-  for (size_t i = shape_.keys; i < kinds_.size(); ++i) records.MeasureValues(groups.Keys(i));
+  for (size_t i = shape_.keys; i < kinds_.size(); ++i) {
+    records.MeasureValues(groups.Keys(i));
+    const VectorReader* bits = groups.BitSets(i);
+    bits ? records.MeasureValues(*bits) : records.MeasureNulls();
+  }
   records.MeasureStates(narrow.size());
   records.Begin(records_);
-  for (size_t i = 0; i < kinds_.size(); ++i) records.WriteValues(groups.Keys(i));
+  for (size_t i = 0; i < shape_.keys; ++i) records.WriteValues(groups.Keys(i));
+  for (size_t i = shape_.keys; i < kinds_.size(); ++i) {
+    records.WriteValues(groups.Keys(i));
+    const VectorReader* bits = groups.BitSets(i);
+    bits ? records.WriteValues(*bits) : records.WriteNulls();
+  }
   for (const NarrowStates& states : narrow) records.WriteStates(states);
   MergeRecords();
 }
 
 void GroupFinisher::AddOne(const PageGroups& groups, std::span<const NarrowStates> narrow,
                            size_t group) {
-  const auto add_key = [&](size_t index) {
-    const VectorReader::Parts keys = groups.Keys(index).parts();
-    if (keys.IsNull(group)) {
+  const auto add_value = [&](const VectorReader::Parts& values) {
+    if (values.IsNull(group)) {
       records_.AddNull();
-    } else if (keys.is_string) {
-      records_.AddBytes(keys.StringAt(group));
+    } else if (values.is_string) {
+      records_.AddBytes(values.StringAt(group));
     } else {
-      records_.AddInteger(keys.integers[group]);
+      records_.AddInteger(values.integers[group]);
     }
+  };
+  const auto add_key = [&](size_t index) { add_value(groups.Keys(index).parts()); };
+  const auto add_bits = [&](size_t index) {
+    const VectorReader* bits = groups.BitSets(index);
+    bits ? add_value(bits->parts()) : records_.AddNull();
   };
   const auto add_state = [&](size_t index) {
     if (narrow[index].Has(group)) {
@@ -131,7 +147,7 @@ void GroupFinisher::AddOne(const PageGroups& groups, std::span<const NarrowState
       states_.Write(index, groups.StateOf(index, group), records_);
     }
   };
-  AddRecord(add_key, add_state);
+  AddRecord(add_key, add_bits, add_state);
 }
 
 void GroupFinisher::Add(std::span<const NullableDatum> group) {
@@ -145,8 +161,9 @@ void GroupFinisher::Add(std::span<const NullableDatum> group) {
       records_.AddInteger(std::get<int64_t>(key));
     }
   };
-  AddRecord(add_key,
-            [&](size_t index) { states_.Write(index, group[kinds_.size() + index], records_); });
+  AddRecord(
+      add_key, [&](size_t /*index*/) { records_.AddNull(); },
+      [&](size_t index) { states_.Write(index, group[kinds_.size() + index], records_); });
 }
 
 void GroupFinisher::Next(TupleTableSlot* slot) {

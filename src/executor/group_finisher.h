@@ -36,8 +36,8 @@ class GroupFinisher {
   [[nodiscard]] uint64_t bytes_spilled() const { return tapes_.bytes_written(); }
 
  private:
-  template <class Key, class State>
-  void AddRecord(Key add_key, State add_state);
+  template <class Key, class Bits, class State>
+  void AddRecord(Key add_key, Bits add_bits, State add_state);
   void AddByColumns(const PageGroups& groups, std::span<const NarrowStates> narrow,
                     ColumnRecords records);
   void AddOne(const PageGroups& groups, std::span<const NarrowStates> narrow, size_t group);

@@ -153,15 +153,21 @@ NullableDatum PartialState(const RemoteAggregate& aggregate, NarrowState state) 
 
 PageGroups::PageGroups(const plan::Groups& groups, const RemoteWork& work) : size_(groups.count()) {
   if (size_ == 0) return;
+  const int accumulators = list_length(work.accumulators);
   if (groups.keys_size() != list_length(work.group_keys) ||
-      groups.states_size() != list_length(work.accumulators)) {
+      groups.states_size() != accumulators + list_length(work.bit_set_keys)) {
     RefuseMalformedPage("groups of the wrong shape");
   }
   for (int i = 0; i < groups.keys_size(); ++i) {
     const Kind kind = Nth<RemoteExpression>(work.group_keys, i)->type.kind;
     keys_.push_back({kind, VectorReader(groups.keys(i), kind, size_)});
   }
-  for (int i = 0; i < groups.states_size(); ++i) {
+  for (int i = 0; i < list_length(work.bit_set_keys); ++i) {
+    const plan::State& state = groups.states(accumulators + i);
+    if (state.values_size() != 1) RefuseMalformedPage("a state of the wrong shape");
+    keys_[list_nth_int(work.bit_set_keys, i)].bit_sets.emplace(state.values(0), Type::INT8, size_);
+  }
+  for (int i = 0; i < accumulators; ++i) {
     const auto* aggregate = Nth<RemoteAggregate>(work.accumulators, i);
     State state{aggregate, &groups.states(i), {}, MayBeNarrow(*aggregate)};
     const std::vector<Kind> kinds = KindsOf(*state.aggregate);

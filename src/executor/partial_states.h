@@ -44,6 +44,11 @@ class PageGroups {
   void Read(size_t group, std::span<NullableDatum> outputs) const;
 
   [[nodiscard]] const VectorReader& Keys(size_t key) const { return keys_[key].values; }
+  // Null unless the key is one of RemoteWork::bit_set_keys.
+  [[nodiscard]] const VectorReader* BitSets(size_t key) const {
+    const std::optional<VectorReader>& bits = keys_[key].bit_sets;
+    return bits ? &*bits : nullptr;
+  }
   [[nodiscard]] NullableDatum StateOf(size_t accumulator, size_t group) const;
   [[nodiscard]] NarrowStates NarrowStatesOf(size_t accumulator) const;
 
@@ -51,6 +56,7 @@ class PageGroups {
   struct Key {
     Kind kind;
     VectorReader values;
+    std::optional<VectorReader> bit_sets = std::nullopt;
   };
   struct State {
     const RemoteAggregate* aggregate;

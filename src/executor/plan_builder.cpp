@@ -98,10 +98,26 @@ void RepeatForElements(plan::Call& connective) {
   }
 }
 
+bool ReadsCells(const RemoteExpression& expression, const TableMapping& table) noexcept {
+  if (expression.form == Form::kColumn) return table.Column(expression.column).NamesCells();
+  for (const auto* argument : Items<RemoteExpression>(expression.arguments)) {
+    if (ReadsCells(*argument, table)) return true;
+  }
+  return false;
+}
+
+plan::Expression BitSetCall(plan::Function function, const plan::Expression& value) {
+  plan::Expression expression;
+  expression.mutable_type()->set_kind(plan::Type::INT8);
+  expression.mutable_call()->set_function(function);
+  *expression.mutable_call()->add_arguments() = value;
+  return expression;
+}
+
 }  // namespace
 
-RemoteWork RemoteWork::Of(const ScanSpec& spec, Oid relation_id) noexcept {
-  Translator translator(relation_id, kSpecRangeIndex);
+RemoteWork RemoteWork::Of(const ScanSpec& spec, const TableMapping& table) noexcept {
+  Translator translator(table.relation_id, kSpecRangeIndex);
   const auto translate_all = [&](const List* expressions) {
     List* translated = NIL;
     for (const Expr* expression : Items<Expr>(expressions)) {
@@ -112,6 +128,7 @@ RemoteWork RemoteWork::Of(const ScanSpec& spec, Oid relation_id) noexcept {
   RemoteWork work{translate_all(spec.conditions),
                   translate_all(spec.group_keys),
                   translate_all(spec.sort_keys),
+                  NIL,
                   NIL,
                   NIL,
                   NIL};
@@ -129,6 +146,14 @@ RemoteWork RemoteWork::Of(const ScanSpec& spec, Oid relation_id) noexcept {
     work.aggregates = lappend(work.aggregates, aggregate);
     work.accumulators = lappend(work.accumulators,
                                 Translated(TranslateAggregate(translator, aggregate), translator));
+  }
+  const int keys = list_length(work.group_keys);
+  for (int key = keys - list_length(spec.distinct_counts); key < keys; ++key) {
+    const auto* value = Nth<RemoteExpression>(work.group_keys, key);
+    // Regions seek from one value of a key part to the next, unless they have states to keep.
+    if (IsInteger(value->type.kind) && ReadsCells(*value, table)) {
+      work.bit_set_keys = lappend_int(work.bit_set_keys, key);
+    }
   }
   return work;
 }
@@ -259,6 +284,13 @@ void PlanBuilder::DescribeAggregate(plan::Aggregate& message) {
       Describe(*aggregate->second_argument, *accumulator.mutable_second_argument());
     }
     if (aggregate->filter) Describe(*aggregate->filter, *accumulator.mutable_filter());
+  }
+  for (int i = 0; i < list_length(work_.bit_set_keys); ++i) {
+    plan::Expression& key = *message.mutable_keys(list_nth_int(work_.bit_set_keys, i));
+    plan::Accumulator& bits = *message.add_accumulators();
+    bits.set_kind(plan::Accumulator::BIT_OR);
+    *bits.mutable_argument() = BitSetCall(plan::BIT_SET_BIT, key);
+    key = BitSetCall(plan::BIT_SET_WORD, key);
   }
 }
 

@@ -20,8 +20,11 @@ struct RemoteWork {
   List* accumulators;  // a RemoteAggregate for each of `aggregates`
   List* aggregates;    // the spec's Aggrefs, without those that share another's state
   List* state_of;      // for each of the spec's Aggrefs, its position in those two
+  // The positions of the keys whose distinct values come 64 to a group. For such a key a region
+  // sends BIT_SET_WORD, and after the other states the BIT_OR of BIT_SET_BIT.
+  List* bit_set_keys;
 
-  static RemoteWork Of(const ScanSpec& spec, Oid relation_id) noexcept;
+  static RemoteWork Of(const ScanSpec& spec, const TableMapping& table) noexcept;
 };
 
 class PlanBuilder {

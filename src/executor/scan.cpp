@@ -26,8 +26,7 @@ Scan::Scan(ForeignScanState* node)
     : node_(node),
       context_(node->ss.ps.ps_ExprContext),
       source_(node),
-      work_(CallPostgres(
-          [&]() noexcept { return RemoteWork::Of(source_.spec, source_.table.relation_id); })),
+      work_(CallPostgres([&]() noexcept { return RemoteWork::Of(source_.spec, source_.table); })),
       decoder_(source_.table, ConcealsData(source_)),
       filter_(node, source_.spec, decoder_),
       output_columns_(decoder_.UseColumnsOf(source_.spec.outputs, kSpecRangeIndex)),

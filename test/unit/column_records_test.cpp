@@ -36,6 +36,7 @@ TEST(ColumnRecordsTest, MakesTheRecordsThatABatchWould) {
       has_text ? expected.AddBytes(text) : expected.AddNull();
       expected.EndKey();
       has_integer ? expected.AddInteger(integer) : expected.AddNull();
+      expected.AddNull();
       expected.AddState(state_of(at));
       expected.End();
     }
@@ -46,11 +47,13 @@ TEST(ColumnRecordsTest, MakesTheRecordsThatABatchWould) {
     records.MeasureValues(key);
     records.EndKey();
     records.MeasureValues(value);
+    records.MeasureNulls();
     records.MeasureStates(1);
     RecordBatch actual;
     records.Begin(actual);
     records.WriteValues(key);
     records.WriteValues(value);
+    records.WriteNulls();
     records.WriteStates(state_of);
     ASSERT_TRUE(std::ranges::equal(actual.words(), expected.words())) << trial;
   }

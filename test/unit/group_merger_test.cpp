@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <deque>
 #include <map>
 #include <random>
@@ -115,6 +116,21 @@ class GroupMergerTest : public testing::Test {
     return value;
   }
 
+  // One alone, as from a row, or several as bits, as from a region.
+  void AddIntegers(RecordBatch& records, std::set<std::string>& values) {
+    constexpr std::array<int64_t, 5> kWords = {INT64_MIN / 64, -1, 0, 1, INT64_MAX / 64};
+    const int64_t word = kWords.at(random_() % kWords.size());
+    const bool is_alone = random_() % 2 == 0;
+    uint64_t bits = 0;
+    for (uint64_t count = is_alone ? 1 : 1 + (random_() % 5); count > 0; --count) {
+      const unsigned bit = random_() % 64;
+      bits |= uint64_t{1} << bit;
+      values.insert(std::to_string((64 * word) + bit));
+    }
+    records.AddInteger(is_alone ? (64 * word) + std::countr_zero(bits) : word);
+    is_alone ? records.AddNull() : records.AddInteger(static_cast<int64_t>(bits));
+  }
+
   NarrowState AddState(RecordBatch& records, unsigned odd_percent) {
     if (random_() % 5 == 0) {
       records.AddNull();
@@ -146,7 +162,12 @@ class GroupMergerTest : public testing::Test {
       records.EndKey();
       Expected& group = groups[key];
       for (size_t i = 0; i < trial.distinct_counts; ++i) {
-        if (auto value = AddValue(records, i == 0 ? 1000 : 3)) group.distinct.at(i).insert(*value);
+        if (i == 1) {
+          AddIntegers(records, group.distinct.at(i));
+          continue;
+        }
+        if (auto value = AddValue(records, 1000)) group.distinct.at(i).insert(*value);
+        records.AddNull();
       }
       for (size_t i = 0; i < kRules.size(); ++i) {
         // Odd states come late, when the table may be full of groups that have had none.

@@ -31,6 +31,10 @@ void ColumnRecords::MeasureValues(const VectorReader& values) {
   }
 }
 
+void ColumnRecords::MeasureNulls() {
+  for (size_t& size : sizes_) size += RecordField::WordsFor(0);
+}
+
 void ColumnRecords::MeasureStates(size_t states) {
   for (size_t& size : sizes_) size += states * RecordField::kStateWords;
 }
@@ -60,6 +64,10 @@ void ColumnRecords::WriteValues(const VectorReader& values) {
       end = RecordField::WriteInteger(end, parts.integers[at]);
     }
   }
+}
+
+void ColumnRecords::WriteNulls() {
+  for (Word*& end : std::span(ends_).first(count_)) end = RecordField::WriteNull(end);
 }
 
 }  // namespace hbase_fdw

@@ -20,12 +20,14 @@ class ColumnRecords {
   ColumnRecords(size_t first, size_t count) : first_(first), count_(count) { sizes_.fill(1); }
 
   void MeasureValues(const VectorReader& values);
+  void MeasureNulls();
   void MeasureStates(size_t states);
   void EndKey();
 
   // Makes room in the batch, where nothing else may be added until all columns are written.
   void Begin(RecordBatch& batch);
   void WriteValues(const VectorReader& values);
+  void WriteNulls();
   // `state_of` takes an index among the values.
   template <class F>
   void WriteStates(F state_of) {

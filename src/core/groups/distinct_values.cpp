@@ -1,5 +1,7 @@
 #include "core/groups/distinct_values.h"
 
+#include <bit>
+
 namespace hbase_fdw {
 
 void DistinctValues::Finish() {
@@ -23,9 +25,11 @@ void DistinctValues::Count(const RecordBatch& values) {
       return;
     }
     Word& seen = *seen_.At(found);
-    const Word bit = value.words().back();
-    *groups_.At(value.key().front() >> kHalfWordBits) += (seen & bit) == 0 ? 1 : 0;
-    seen |= bit;
+    const Word fresh = value.words().back() & ~seen;
+    // Without an instruction for it, counting bits is a call.
+    *groups_.At(value.key().front() >> kHalfWordBits) +=
+        (fresh & (fresh - 1)) == 0 ? Word{fresh != 0} : std::popcount(fresh);
+    seen |= fresh;
   });
 }
 

@@ -16,18 +16,20 @@ class DistinctValues {
   DistinctValues(const RecordTable& groups, size_t max_bytes, Tapes& tapes)
       : groups_(groups), seen_(1, max_bytes), spill_(tapes) {}
 
-  // If the value is new to the word at that place among the groups, the word is increased by one,
-  // at the latest in Finish().
-  void Add(RecordTable::Place counter, RecordField value) {
-    // The key is the value without those bits, and the one word after it has the value's bit.
+  // The word at that place among the groups is increased by the number of values that are new to
+  // it, at the latest in Finish(). Unless `bits` is NULL, they are the integers 64 * value + n, for
+  // each bit n that it has.
+  void Add(RecordTable::Place counter, RecordField value, RecordField bits) {
+    // The key is the value without its lowest bits, and the one word after it has a bit for those.
     const Words words = value.words();
     Word* record = waiting_.Extend(words.size() + 2);
     record[0] = Record::Header(words.size() + 2, words.size());
     record[1] = words[0] | Word{counter} << kHalfWordBits;
-    const Word first = words.size() > 1 ? words[1] : 0;
+    const bool is_set = bits.tag() != RecordField::kNull;
+    const Word first = words.size() > 1 ? words[1] * (is_set ? kWordBits : 1) : 0;
     record[2] = first / kWordBits;
     for (size_t i = 2; i < words.size(); ++i) record[1 + i] = words[i];
-    record[1 + words.size()] = Word{1} << (first % kWordBits);
+    record[1 + words.size()] = is_set ? bits.words()[1] : Word{1} << (first % kWordBits);
     if (waiting_.IsFull()) CountWaiting();
   }
 

@@ -76,12 +76,14 @@ void GroupMerger::Add(const RecordBatch& records) {
 [[gnu::always_inline]] inline void GroupMerger::Merge(Record record, RecordTable::Place payload) {
   Word* group = groups_.At(payload);
   RecordField field = record.AfterKey();
-  for (size_t i = 0; i < shape_.distinct_counts; ++i, field = field.Next()) {
+  for (size_t i = 0; i < shape_.distinct_counts; ++i) {
+    const RecordField bits = field.Next();
     if (field.tag() == RecordField::kValue) {
-      distinct_values_[i].Add(payload + MergedGroup::CountAt(i), field);
+      distinct_values_[i].Add(payload + MergedGroup::CountAt(i), field, bits);
     } else if (field.tag() == RecordField::kNarrowState) {
       group[MergedGroup::CountAt(i)] += field.state().value;  // from Evict
     }
+    field = bits.Next();
   }
   for (size_t i = 0; i < shape_.states.size(); ++i, field = field.Next()) {
     if (field.tag() == RecordField::kNull) continue;
@@ -103,8 +105,9 @@ void GroupMerger::MergeOpaquely(Words key, Word& opaque, size_t state, RecordFie
     return;
   }
   BeginEvicted(key);
-  for (size_t i = 0; i < shape_.distinct_counts + shape_.states.size(); ++i) {
-    if (i == shape_.distinct_counts + state) {
+  for (size_t i = 0; i < 2 * shape_.distinct_counts; ++i) evicted_.AddNull();
+  for (size_t i = 0; i < shape_.states.size(); ++i) {
+    if (i == state) {
       evicted_.AddWords(partial.words());
     } else {
       evicted_.AddNull();
@@ -117,6 +120,7 @@ void GroupMerger::Evict(const MergedGroup& group) {
   BeginEvicted(group.key());
   for (size_t i = 0; i < shape_.distinct_counts; ++i) {
     evicted_.AddState({.value = static_cast<int64_t>(group.DistinctCount(i))});
+    evicted_.AddNull();
   }
   for (size_t i = 0; i < shape_.states.size(); ++i) {
     if (group.State(i).count == 0) {

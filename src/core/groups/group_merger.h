@@ -1,8 +1,8 @@
 // Merges partial groups, and gives each key exactly once. What does not fit in memory is spilled.
 //
-// A record has the group's keys, a value for each count of distinct values, and then the states.
-// Any of these may be NULL, which for a state means no input, as a count of 0 does. Keys and values
-// are equal only if their bytes are.
+// A record has the group's keys, a value and its bits (see DistinctValues) for each count of
+// distinct values, and then the states. Any of these may be NULL, which for a state means no input,
+// as a count of 0 does. Keys and values are equal only if their bytes are.
 #pragma once
 
 #include <cstddef>

@@ -50,6 +50,8 @@ final class Functions {
     strict(Function.DIV, 2, NumericDivision::div);
     strict(Function.FLOOR_DIVIDE, 2, NumericDivision::floorDivide);
     strict(Function.WIDTH_BUCKET, 4, WidthBucket::kernel);
+    strict(Function.BIT_SET_WORD, 1, BitSets::word);
+    strict(Function.BIT_SET_BIT, 1, BitSets::bit);
 
     strict(Function.LOWER, 1, site -> TextBuilding.changeCase(site, 'A', 'Z'));
     strict(Function.UPPER, 1, site -> TextBuilding.changeCase(site, 'a', 'z'));

@@ -69,6 +69,14 @@ class FunctionsTest {
         order >= 0 ? 1L : 0L, apply(Function.GREATER_OR_EQUAL, BOOLEAN, kind, left, right));
   }
 
+  @Property
+  void anIntegerIsItsWordAndItsBit(@ForAll long value) {
+    long word = (Long) valueOf(call(Function.BIT_SET_WORD, INT8, constant(INT8, value)));
+    long bit = (Long) valueOf(call(Function.BIT_SET_BIT, INT8, constant(INT8, value)));
+    assertEquals(Math.floorDiv(value, 64L), word);
+    assertEquals(BigInteger.valueOf(2).pow((int) Math.floorMod(value, 64L)).longValue(), bit);
+  }
+
   @Provide
   Arbitrary<BigInteger> integers() {
     return Combinators.combine(
