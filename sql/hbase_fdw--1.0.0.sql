@@ -49,6 +49,14 @@ CREATE FUNCTION hbase_check(server text)
 RETURNS TABLE (item text, status text, detail text, hint text)
 AS 'MODULE_PATHNAME' LANGUAGE C ROWS 10;
 
+CREATE FUNCTION hbase_status(server text)
+RETURNS TABLE (role text, address text, started_at timestamptz, regions bigint,
+               requests_per_second bigint, used_heap_mb bigint, max_heap_mb bigint)
+AS 'MODULE_PATHNAME' LANGUAGE C ROWS 10;
+
+CREATE FUNCTION hbase_namespaces(server text) RETURNS TABLE (name text)
+AS 'MODULE_PATHNAME' LANGUAGE C ROWS 10;
+
 CREATE FUNCTION hbase_tables(server text)
 RETURNS TABLE (table_name text, enabled boolean, families text[], coprocessor_jar text)
 AS 'MODULE_PATHNAME' LANGUAGE C ROWS 100;
@@ -86,6 +94,32 @@ RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
 CREATE FUNCTION hbase_flush(server text, table_name text)
 RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
 
+CREATE FUNCTION hbase_compact(server text, table_name text)
+RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
+
+CREATE FUNCTION hbase_split(server text, table_name text, key bytea)
+RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
+
+CREATE FUNCTION hbase_enable_table(server text, table_name text)
+RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
+
+CREATE FUNCTION hbase_disable_table(server text, table_name text)
+RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
+
+CREATE FUNCTION hbase_alter_family(
+  server text, table_name text, family text, settings jsonb DEFAULT '{}')
+RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
+
+CREATE FUNCTION hbase_create_namespace(server text, name text)
+RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
+
+CREATE FUNCTION hbase_drop_namespace(server text, name text)
+RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
+
+CREATE FUNCTION hbase_increment(
+  server text, table_name text, row_key bytea, family text, qualifier text, by bigint DEFAULT 1)
+RETURNS bigint AS 'MODULE_PATHNAME' LANGUAGE C;
+
 CREATE FUNCTION hbase_attach_coprocessor(server text, table_name text)
 RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
 
@@ -97,6 +131,14 @@ REVOKE EXECUTE ON FUNCTION
   hbase_create_table(text, text, text[], bytea[]),
   hbase_drop_table(text, text, boolean),
   hbase_flush(text, text),
+  hbase_compact(text, text),
+  hbase_split(text, text, bytea),
+  hbase_enable_table(text, text),
+  hbase_disable_table(text, text),
+  hbase_alter_family(text, text, text, jsonb),
+  hbase_create_namespace(text, text),
+  hbase_drop_namespace(text, text),
+  hbase_increment(text, text, bytea, text, text, bigint),
   hbase_attach_coprocessor(text, text),
   hbase_detach_coprocessor(text, text)
 FROM PUBLIC;

@@ -42,7 +42,6 @@ INSERT INTO notes VALUES ('dee', 1, NULL, 'infinity');
 INSERT INTO notes VALUES ('dee', 1, NULL, NULL, 'NaN');
 INSERT INTO notes VALUES (repeat('d', 40000), 1);
 INSERT INTO markers VALUES ('');
-INSERT INTO notes VALUES ('dee', 1) ON CONFLICT DO NOTHING;
 ALTER FOREIGN TABLE markers ADD twin text OPTIONS (qualifier '\x5Frow');
 INSERT INTO markers VALUES ('dee');
 SELECT count(*) FROM notes;

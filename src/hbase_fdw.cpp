@@ -3,8 +3,9 @@
 
 #include "executor/analyze.h"
 #include "executor/explain.h"
-#include "executor/inserter.h"
+#include "executor/modify_callbacks.h"
 #include "executor/scan.h"
+#include "executor/table_writes.h"
 #include "import/import_schema.h"
 #include "pg/ddl_trigger.h"
 #include "pg/guard.h"
@@ -26,13 +27,6 @@ extern "C" {
 
 namespace hbase_fdw {
 namespace {
-
-// Null under a plain EXPLAIN.
-Scan* ScanOf(const ForeignScanState* node) { return static_cast<Scan*>(node->fdw_state); }
-
-Inserter* InserterOf(const ResultRelInfo* target) {
-  return static_cast<Inserter*>(target->ri_FdwState);
-}
 
 void BeginForeignScan(ForeignScanState* node, int flags) noexcept {
   if ((flags & EXEC_FLAG_EXPLAIN_ONLY) != 0) return;
@@ -61,46 +55,6 @@ void ExplainForeignScan(ForeignScanState* node, ExplainState* output) noexcept {
   EnterCpp([&] { ExplainScan(node, ScanOf(node), output); });
 }
 
-// The information schema asks this of every table, so it must not fail on a faulty definition.
-int IsForeignRelUpdatable(Relation relation) noexcept {
-  const ForeignTable* table = GetForeignTable(RelationGetRelid(relation));
-  const List* server_options = GetForeignServer(table->serverid)->options;
-  const bool is_updatable = EnterCpp([&] {
-    return Options(table->options)
-        .Flag("updatable")
-        .value_or(Options(server_options).Flag("updatable").value_or(true));
-  });
-  return is_updatable ? 1 << CMD_INSERT : 0;
-}
-
-void BeginForeignInsert(ModifyTableState* statement, ResultRelInfo* target) noexcept {
-  target->ri_FdwState = EnterCpp([&] {
-    return GiveTo(statement->ps.state->es_query_cxt, std::make_unique<Inserter>(statement, target));
-  });
-}
-
-void BeginForeignModify(ModifyTableState* statement, ResultRelInfo* target, List* /*private*/,
-                        int /*subplan*/, int flags) noexcept {
-  if ((flags & EXEC_FLAG_EXPLAIN_ONLY) == 0) BeginForeignInsert(statement, target);
-}
-
-TupleTableSlot* ExecForeignInsert(EState* /*estate*/, ResultRelInfo* target, TupleTableSlot* row,
-                                  TupleTableSlot* /*plan_row*/) noexcept {
-  EnterCpp([&] { InserterOf(target)->Insert(row); });
-  return row;
-}
-
-void EndForeignInsert(EState* /*estate*/, ResultRelInfo* target) noexcept {
-  if (InserterOf(target) != nullptr) EnterCpp([&] { InserterOf(target)->Finish(); });
-}
-
-void ExplainForeignModify(ModifyTableState* /*statement*/, ResultRelInfo* target, List* /*private*/,
-                          int /*subplan*/, ExplainState* output) noexcept {
-  EnterCpp([&] {
-    ExplainTable(LoadTableMapping(RelationGetRelid(target->ri_RelationDesc)).hbase_name, output);
-  });
-}
-
 FdwRoutine* NewRoutine() noexcept {
   FdwRoutine* routine = makeNode(FdwRoutine);
   routine->GetForeignRelSize = GetForeignRelSize;
@@ -115,14 +69,7 @@ FdwRoutine* NewRoutine() noexcept {
   routine->EndForeignScan = EndForeignScan;
   routine->ExplainForeignScan = ExplainForeignScan;
 
-  routine->IsForeignRelUpdatable = IsForeignRelUpdatable;
-  routine->BeginForeignModify = BeginForeignModify;
-  routine->BeginForeignInsert = BeginForeignInsert;
-  routine->ExecForeignInsert = ExecForeignInsert;
-  routine->EndForeignModify = EndForeignInsert;
-  routine->EndForeignInsert = EndForeignInsert;
-  routine->ExplainForeignModify = ExplainForeignModify;
-
+  AddModifyCallbacks(*routine);
   routine->AnalyzeForeignTable = AnalyzeForeignTable;
   routine->ImportForeignSchema = ImportForeignSchema;
   return routine;
@@ -138,7 +85,7 @@ PG_MODULE_MAGIC;
 // NOLINTNEXTLINE(bugprone-reserved-identifier): PostgreSQL looks for this name.
 PGDLLEXPORT void _PG_init() {
   hbase_fdw::settings::Define();
-  hbase_fdw::Inserter::InstallHook();
+  hbase_fdw::TableWrites::InstallHook();
   hbase_fdw::InstallKeyListJoinHook();
 }
 

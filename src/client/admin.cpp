@@ -17,13 +17,6 @@ namespace {
 constexpr size_t kMaxDirectoryNameBytes = 255;
 constexpr size_t kRegionNameOverheadBytes = 64;  // a region's name is a row key in hbase:meta
 
-void RefuseSystemTable(const std::string& table) {
-  if (SplitTableName(table).name_space != "hbase") return;
-  throw Error(sqlstate::kInsufficientPrivilege,
-              fmt::format("cannot change HBase system table \"{}\"", table),
-              "The namespace \"hbase\" is HBase's own.", "Name a table in another namespace.");
-}
-
 void SortAndDeduplicate(std::vector<std::string>& values) {
   std::ranges::sort(values);
   values.erase(std::unique(values.begin(), values.end()), values.end());
@@ -45,19 +38,33 @@ void CheckNewTable(const NewTable& table) {
                  "Name one in \"families\", or in the foreign table's option \"family\".");
   }
   for (const std::string& family : table.families) CheckFamilyName(family);
-  for (const std::string& key : table.split_keys) {
-    if (key.empty()) {
-      throw refuse("A split key is empty.", "Leave it out: the first region starts there anyway.");
-    }
-    if (table.name.size() + key.size() + kRegionNameOverheadBytes > kMaxRowKeyBytes) {
-      throw refuse(
-          fmt::format("A split key of {} bytes is too long for a region's name.", key.size()),
-          "Split at a prefix of that key.");
-    }
-  }
+  for (const std::string& key : table.split_keys) CheckSplitKey(table.name, key);
 }
 
 }  // namespace
+
+void RefuseSystemTable(const std::string& table) {
+  if (SplitTableName(table).name_space != "hbase") return;
+  throw Error(sqlstate::kInsufficientPrivilege,
+              fmt::format("cannot change HBase system table \"{}\"", table),
+              "The namespace \"hbase\" is HBase's own.", "Name a table in another namespace.");
+}
+
+void CheckSplitKey(const std::string& table, const std::string& key) {
+  const auto refuse = [&](const std::string& detail, const char* hint) {
+    return Error(sqlstate::kInvalidParameterValue,
+                 fmt::format("cannot split HBase table \"{}\" there", Printable(table)), detail,
+                 hint);
+  };
+  if (key.empty()) {
+    throw refuse("A split key is empty.", "Leave it out: the first region starts there anyway.");
+  }
+  if (table.size() + key.size() + kRegionNameOverheadBytes > kMaxRowKeyBytes) {
+    throw refuse(
+        fmt::format("A split key of {} bytes is too long for a region's name.", key.size()),
+        "Split at a prefix of that key.");
+  }
+}
 
 std::vector<TableSummary> SummarizeTables(Cluster& cluster) {
   Master& master = cluster.transport().master();
@@ -99,11 +106,45 @@ void CreateTable(Cluster& cluster, NewTable table) {
 }
 
 void DropTable(Cluster& cluster, const std::string& table) {
+  SetEnabled(cluster, table, false);
+  cluster.transport().master().DeleteTable(table);
+}
+
+void TruncateTable(Cluster& cluster, const std::string& table) {
+  SetEnabled(cluster, table, false);
+  cluster.transport().master().TruncateTable(table);
+}
+
+bool SetEnabled(Cluster& cluster, const std::string& table, bool enabled) {
   RefuseSystemTable(table);
   Master& master = cluster.transport().master();
   cluster.ForgetRegions(table);
-  if (master.IsEnabled(table)) master.DisableTable(table);
-  master.DeleteTable(table);
+  if (master.IsEnabled(table) == enabled) return false;
+  enabled ? master.EnableTable(table) : master.DisableTable(table);
+  return true;
+}
+
+void CreateNamespace(Cluster& cluster, const std::string& name) {
+  CheckNamespaceName(name);
+  if (name.size() > kMaxDirectoryNameBytes) {
+    throw Error(sqlstate::kInvalidParameterValue,
+                fmt::format("cannot create HBase namespace \"{}\"", Printable(name, 60)),
+                fmt::format("Its name has more than {} bytes.", kMaxDirectoryNameBytes),
+                "Choose a shorter name.");
+  }
+  cluster.transport().master().CreateNamespace(name);
+}
+
+void DropNamespace(Cluster& cluster, const std::string& name) {
+  CheckNamespaceName(name);
+  Master& master = cluster.transport().master();
+  if (const std::vector<std::string> tables = master.ListTablesIn(name); !tables.empty()) {
+    throw Error(sqlstate::kDependentObjectsStillExist,
+                fmt::format("cannot drop HBase namespace \"{}\"", Printable(name)),
+                fmt::format("It has tables, such as \"{}\".", Printable(tables.front())),
+                "Drop them first, with hbase_drop_table().");
+  }
+  master.DeleteNamespace(name);
 }
 
 void FlushTable(Cluster& cluster, const std::string& table) {

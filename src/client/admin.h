@@ -1,4 +1,5 @@
-// Lists, creates, changes and drops tables. See attachment.h for what a `jar` is.
+// Lists, creates, changes and drops tables and namespaces.
+// See attachment.h for what a `jar` is.
 #pragma once
 
 #include <functional>
@@ -30,6 +31,16 @@ struct NewTable {
 void CreateTable(Cluster& cluster, NewTable table);
 void DropTable(Cluster& cluster, const std::string& table);
 void FlushTable(Cluster& cluster, const std::string& table);
+void TruncateTable(Cluster& cluster, const std::string& table);
+// Returns false if there was nothing to do.
+bool SetEnabled(Cluster& cluster, const std::string& table, bool enabled);
+
+void CreateNamespace(Cluster& cluster, const std::string& name);
+void DropNamespace(Cluster& cluster, const std::string& name);
+
+void RefuseSystemTable(const std::string& table);
+// Throws unless a region of the table could start there.
+void CheckSplitKey(const std::string& table, const std::string& key);
 
 // Both return false if there was nothing to do. Otherwise they call `before_reopening` just before
 // the change, which reopens the table's regions.

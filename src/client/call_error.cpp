@@ -11,6 +11,13 @@ CallError MalformedReply(std::string_view fault) {
                 "Check that the server is HBase 2.5 or later, and look in its log.")};
 }
 
+Error UnknownOutcome(const std::string& table, const Error& cause) {
+  return {sqlstate::kOutcomeUnknown,
+          fmt::format("the outcome of a write to HBase table \"{}\" is unknown", table),
+          fmt::format("It was sent, and then {}. {}", cause.what(), cause.detail()),
+          "Read the rows to see whether they changed, before you run the statement again."};
+}
+
 Error MissingTable(const std::string& table) {
   return {sqlstate::kUndefinedTable, fmt::format("HBase table \"{}\" does not exist", table), "",
           "hbase_tables() lists the tables, whose names are case-sensitive. Correct "
@@ -20,7 +27,7 @@ Error MissingTable(const std::string& table) {
 Error DisabledTable(const std::string& table) {
   return {sqlstate::kObjectNotInPrerequisiteState,
           fmt::format("HBase table \"{}\" is disabled", table), "",
-          fmt::format("In the HBase shell, run: enable '{}'", table)};
+          "Enable it with hbase_enable_table()."};
 }
 
 }  // namespace hbase_fdw

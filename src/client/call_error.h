@@ -26,12 +26,24 @@ class CallError : public Error {
 
   [[nodiscard]] Remedy remedy() const { return remedy_; }
 
+  // Whether it is known that the request was not carried out.
+  [[nodiscard]] bool had_no_effect() const { return had_no_effect_; }
+  [[nodiscard]] CallError WithNoEffect(bool is_known = true) const {
+    CallError copy = *this;
+    copy.had_no_effect_ = is_known;
+    return copy;
+  }
+
  private:
   Remedy remedy_;
+  bool had_no_effect_ = false;
 };
 
 // `fault` completes the sentence "The reply ...".
 CallError MalformedReply(std::string_view fault);
+
+// For a write that must not be made twice.
+Error UnknownOutcome(const std::string& table, const Error& cause);
 
 Error MissingTable(const std::string& table);
 Error DisabledTable(const std::string& table);

@@ -28,9 +28,9 @@ void Cluster::NoteFailure(const RegionMap& map, const CallError& failure) {
   std::erase_if(region_maps_, [&](const auto& entry) { return entry.second.get() == &map; });
 }
 
-void Cluster::SettlePuts() {
+void Cluster::SettleWrites() {
   // A wait that is cancelled drops them.
-  for (const CallPointer<PutFailures>& call : std::exchange(adopted_puts_, {})) {
+  for (const CallPointer<WriteOutcomes>& call : std::exchange(adopted_writes_, {})) {
     try {
       transport_->Await(*call);
     } catch (const CallError&) {

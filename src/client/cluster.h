@@ -21,7 +21,7 @@
 
 namespace hbase_fdw {
 
-using PutCalls = std::list<CallPointer<PutFailures>>;
+using WriteCalls = std::list<CallPointer<WriteOutcomes>>;
 
 class Cluster {
  public:
@@ -44,13 +44,15 @@ class Cluster {
   bool HasVisibilityLabels(Stage stage);
 
   // Takes over the writes that a failed statement had already sent. They cannot be called back.
-  void AdoptPuts(PutCalls& calls) noexcept { adopted_puts_.splice(adopted_puts_.end(), calls); }
+  void AdoptWrites(WriteCalls& calls) noexcept {
+    adopted_writes_.splice(adopted_writes_.end(), calls);
+  }
   // Waits until those have ended, well or not, so that none can overtake what is done next.
-  void SettlePuts();
+  void SettleWrites();
 
  private:
   std::unique_ptr<Transport> transport_;
-  PutCalls adopted_puts_;
+  WriteCalls adopted_writes_;
   std::map<std::string, std::shared_ptr<const RegionMap>> region_maps_;
   std::optional<bool> has_visibility_labels_;
 };

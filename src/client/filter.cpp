@@ -28,12 +28,6 @@ Filter List(wire::FilterList::Operator connective, std::vector<Filter> members) 
   return Make("FilterList", list);
 }
 
-Filter BytesComparator(std::string_view bytes) {
-  wire::BinaryComparator comparator;
-  comparator.mutable_operand()->set_value(std::string(bytes));
-  return Make("BinaryComparator", comparator);
-}
-
 Filter PatternComparator(std::string_view pattern) {
   wire::RegexStringComparator comparator;
   comparator.set_pattern(std::string(pattern));
@@ -49,11 +43,29 @@ Filter Compare(std::string_view name, Comparison::Operator comparison, Filter co
   return Make(name, filter);
 }
 
+Filter TestCell(std::string_view family, std::string_view qualifier,
+                Comparison::Operator comparison, Filter comparator, bool passes_if_missing) {
+  wire::SingleColumnValueFilter filter;
+  filter.set_family(std::string(family));
+  filter.set_qualifier(std::string(qualifier));
+  filter.set_comparison(comparison);
+  Describe(std::move(comparator), *filter.mutable_comparator());
+  filter.set_filter_if_missing(!passes_if_missing);
+  filter.set_latest_version_only(true);
+  return Make("SingleColumnValueFilter", filter);
+}
+
 Filter CompareQualifier(Comparison::Operator comparison, std::string_view bytes) {
   return Compare("QualifierFilter", comparison, BytesComparator(bytes));
 }
 
 }  // namespace
+
+Filter BytesComparator(std::string_view bytes) {
+  wire::BinaryComparator comparator;
+  comparator.mutable_operand()->set_value(std::string(bytes));
+  return Make("BinaryComparator", comparator);
+}
 
 Filter AllOf(std::vector<Filter> members) {
   return List(wire::FilterList::MUST_PASS_ALL, std::move(members));
@@ -92,14 +104,15 @@ Filter KeyUnlike(std::string_view pattern) {
 
 Filter CellUnlike(std::string_view family, std::string_view qualifier, std::string_view pattern,
                   bool passes_if_missing) {
-  wire::SingleColumnValueFilter filter;
-  filter.set_family(std::string(family));
-  filter.set_qualifier(std::string(qualifier));
-  filter.set_comparison(Comparison::NOT_EQUAL);
-  Describe(PatternComparator(pattern), *filter.mutable_comparator());
-  filter.set_filter_if_missing(!passes_if_missing);
-  filter.set_latest_version_only(true);
-  return Make("SingleColumnValueFilter", filter);
+  return TestCell(family, qualifier, Comparison::NOT_EQUAL, PatternComparator(pattern),
+                  passes_if_missing);
+}
+
+Filter CellIs(std::string_view family, std::string_view qualifier,
+              std::optional<std::string_view> value) {
+  // No value is less than the empty one.
+  return TestCell(family, qualifier, value ? Comparison::EQUAL : Comparison::LESS,
+                  BytesComparator(value.value_or("")), !value);
 }
 
 Filter Family(std::string_view family, bool is_equal) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,6 +19,9 @@ struct Filter {
 
 namespace filters {
 
+// No filter, but it travels as one does.
+Filter BytesComparator(std::string_view bytes);
+
 // Of at least one filter. In AllOf, a filter never sees a cell that an earlier one rejected.
 Filter AllOf(std::vector<Filter> members);
 Filter AnyOf(std::vector<Filter> members);
@@ -33,6 +37,10 @@ Filter RandomRows(float chance);
 Filter KeyUnlike(std::string_view pattern);
 Filter CellUnlike(std::string_view family, std::string_view qualifier, std::string_view pattern,
                   bool passes_if_missing);
+
+// Passes the rows whose newest version of the cell has the value, or which lack it if given none.
+Filter CellIs(std::string_view family, std::string_view qualifier,
+              std::optional<std::string_view> value);
 
 // ---- Of cells ----
 

@@ -26,6 +26,20 @@ struct ClusterStatus {
   std::vector<LiveServer> region_servers;
 };
 
+struct ServerReport {
+  enum class Role : uint8_t { kMaster, kBackupMaster, kRegionServer, kDeadServer };
+  struct Load {
+    int regions;
+    uint64_t requests_per_second;
+    uint32_t used_heap_mb;
+    uint32_t max_heap_mb;
+  };
+
+  Role role;
+  LiveServer server;  // its start code is when it started, in milliseconds since 1970
+  std::optional<Load> load = std::nullopt;
+};
+
 using TableAttributes = std::map<std::string, std::string>;
 // A new value for each attribute named, or none to remove it.
 using AttributeChanges = std::map<std::string, std::optional<std::string>>;
@@ -45,6 +59,12 @@ class Master {
   virtual ~Master() = default;
 
   virtual ClusterStatus Status() = 0;
+  // Far larger than the status: the master sends figures for every region.
+  virtual std::vector<ServerReport> ReportServers() = 0;
+
+  virtual std::vector<std::string> ListNamespaces() = 0;
+  virtual void CreateNamespace(const std::string& name) = 0;
+  virtual void DeleteNamespace(const std::string& name) = 0;
 
   // The tables that the user has any right on, without HBase's own.
   virtual std::vector<std::string> ListTables() = 0;
@@ -59,9 +79,16 @@ class Master {
   virtual void CreateTable(const TableDescription& table,
                            std::span<const std::string> split_keys) = 0;
   virtual void DisableTable(const std::string& table) = 0;
+  virtual void EnableTable(const std::string& table) = 0;
+  // For these two the table is disabled. Truncating keeps its splits, and enables it.
   virtual void DeleteTable(const std::string& table) = 0;
+  virtual void TruncateTable(const std::string& table) = 0;
   // Leaves the rest of the descriptor as it is. The table's regions reopen.
   virtual void ChangeAttributes(const std::string& table, const AttributeEdit& edit) = 0;
+  // Likewise. It adds the family if the table lacks it.
+  virtual void ChangeFamily(const std::string& table, const std::string& family,
+                            const AttributeChanges& changes) = 0;
+  virtual void SplitRegion(const Region& region, const std::string& key) = 0;
   virtual void Flush(const std::string& table) = 0;
   virtual void MoveRegion(const Region& region, const LiveServer& destination) = 0;
 };

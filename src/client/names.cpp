@@ -11,12 +11,18 @@ namespace hbase_fdw {
 namespace {
 
 constexpr std::string_view kDefaultNamespace = "default";
+constexpr const char* kNamespaceRule =
+    "A namespace is one or more letters, digits and underscores.";
 constexpr size_t kMaxFamilyBytes = 127;
 
 // HBase takes letters of any script. Which characters those are is left for it to say.
 bool IsNamespaceCharacter(char character) {
   return IsAsciiLetterOrDigit(character) || character == '_' ||
          static_cast<unsigned char>(character) > 0x7F;
+}
+
+bool IsNamespace(std::string_view name) {
+  return !name.empty() && std::ranges::all_of(name, IsNamespaceCharacter);
 }
 
 bool IsQualifierCharacter(char character) {
@@ -48,9 +54,7 @@ std::string NormalizeTableName(std::string_view name) {
                  R"(Give "table_name" as 'table' or 'namespace:table'.)");
   };
   const auto [name_space, qualifier] = SplitTableName(name);
-  if (name_space.empty() || !std::ranges::all_of(name_space, IsNamespaceCharacter)) {
-    throw refuse("A namespace is one or more letters, digits and underscores.");
-  }
+  if (!IsNamespace(name_space)) throw refuse(kNamespaceRule);
   if (qualifier.empty() || !std::ranges::all_of(qualifier, IsQualifierCharacter)) {
     throw refuse("A table's name is one or more letters, digits, underscores, hyphens and dots.");
   }
@@ -60,6 +64,13 @@ std::string NormalizeTableName(std::string_view name) {
   if (qualifier == "zookeeper") throw refuse("HBase reserves this name.");
   if (name == "hbase:meta") throw refuse("HBase's catalog cannot be used as a table.");
   return JoinTableName({name_space, qualifier});
+}
+
+void CheckNamespaceName(std::string_view name) {
+  if (IsNamespace(name)) return;
+  throw Error(sqlstate::kInvalidParameterValue,
+              fmt::format("invalid HBase namespace \"{}\"", Printable(name)), kNamespaceRule,
+              "Give the namespace alone, without a table.");
 }
 
 void CheckFamilyName(std::string_view family) {

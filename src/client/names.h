@@ -17,7 +17,8 @@ struct TableNameParts {
 TableNameParts SplitTableName(std::string_view name);
 std::string JoinTableName(TableNameParts parts);
 
-// Throws if HBase would refuse the name.
+// These throw if HBase would refuse the name.
 void CheckFamilyName(std::string_view family);
+void CheckNamespaceName(std::string_view name);
 
 }  // namespace hbase_fdw

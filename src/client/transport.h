@@ -83,13 +83,34 @@ struct ScanOptions {
   std::function<void(RowPage&, size_t)> on_more_cells;
 };
 
-struct RegionPuts {
+// A row with a condition has one of these to itself.
+struct RegionWrites {
   const Region* region;
   std::vector<const RowWrite*> rows;
 };
 
-// For each RegionPuts, nothing if all its rows were written.
-using PutFailures = std::vector<std::optional<CallError>>;
+struct WriteOutcome {
+  std::optional<CallError> failure;  // of any of the rows
+  bool condition_held = true;
+};
+
+// One for each RegionWrites.
+using WriteOutcomes = std::vector<WriteOutcome>;
+
+struct Increment {
+  std::string key;
+  std::string family;
+  std::string qualifier;
+  int64_t amount = 0;
+  uint64_t nonce = 0;  // by which a server knows a repeated request
+};
+
+struct RegionFiles {
+  size_t count = 0;
+  uint64_t last_major_compaction = 0;  // by the server's clock
+  bool is_compacting = false;
+  bool can_split = false;
+};
 
 class Transport {
  public:
@@ -120,7 +141,13 @@ class Transport {
   virtual CallPointer<RowPage> StartLookup(const Region& region, std::vector<std::string> keys,
                                            const CellSelection& cells) = 0;
   // The regions are of one table and on one server.
-  virtual CallPointer<PutFailures> StartPuts(std::span<const RegionPuts> puts) = 0;
+  virtual CallPointer<WriteOutcomes> StartWrites(std::span<const RegionWrites> writes) = 0;
+  // Gives the counter's new value.
+  virtual CallPointer<int64_t> StartIncrement(const Region& region, const Increment& increment) = 0;
+
+  // These wait for the server's answer. A compaction only joins its queue.
+  virtual void RequestMajorCompaction(const Region& region) = 0;
+  virtual RegionFiles DescribeFiles(const Region& region) = 0;
 
   virtual Master& master() = 0;
 

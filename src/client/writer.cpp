@@ -7,17 +7,14 @@
 #include <tuple>
 #include <utility>
 
-#include "client/bytes.h"
+#include "client/write_limits.h"
 
 namespace hbase_fdw {
 namespace {
 
-// HBase's defaults. A request's 256 MB must also hold the call's own fields.
-constexpr size_t kMaxCellBytes = 10U << 20U;
-constexpr size_t kMaxRowBytes = 255U << 20U;
-constexpr size_t kCellOverheadBytes = 24;
-
 constexpr size_t kRequestRows = 2000;
+// A server takes these one at a time, and syncs its log for each.
+constexpr size_t kConditionalRequestRows = 100;
 constexpr size_t kRequestBytes = 4U << 20U;
 constexpr size_t kCallsPerServer = 4;
 constexpr size_t kMaxCalls = 128;
@@ -25,55 +22,17 @@ constexpr size_t kMaxCalls = 128;
 constexpr size_t kMaxBatches = 3;
 constexpr size_t kMaxBatchesBytes = 16U << 20U;
 
-size_t CellBytes(const RowWrite& row, const CellWrite& cell) {
-  return kCellOverheadBytes + row.key.size() + cell.family.size() + cell.qualifier.size() +
-         cell.value.size();
+// A tombstone hides what is put in the same millisecond, even afterwards.
+constexpr std::chrono::milliseconds kClockTick(1);
+
+bool ExpectsMissingCell(const RowWrite& row) {
+  return row.condition && std::ranges::any_of(row.condition->cells,
+                                              [](const ExpectedCell& cell) { return !cell.value; });
 }
 
-size_t RowBytes(const RowWrite& row) {
-  size_t bytes = 0;
-  for (const CellWrite& cell : row.cells) bytes += CellBytes(row, cell);
-  return bytes;
-}
-
-void CheckLimits(const std::string& table, const RowWrite& row) {
-  const auto refuse = [&](SqlState state, const std::string& detail, const char* hint) {
-    return Error(
-        state,
-        fmt::format(R"(cannot write row "{}" to HBase table "{}")", Printable(row.key, 60), table),
-        detail, hint);
-  };
-  if (row.key.empty()) {
-    throw refuse(sqlstate::kInvalidParameterValue, "HBase does not allow an empty row key.",
-                 "Give the key's columns a value, or add literal text to the option \"row_key\".");
-  }
-  if (row.key.size() > kMaxRowKeyBytes) {
-    throw refuse(sqlstate::kProgramLimitExceeded,
-                 fmt::format("Its row key has {} bytes, and HBase allows {}.", row.key.size(),
-                             kMaxRowKeyBytes),
-                 "Keep long values in cells, and make the key of shorter ones.");
-  }
-  for (const CellWrite& cell : row.cells) {
-    if (cell.timestamp && (*cell.timestamp < 0 || *cell.timestamp == kLatestTimestamp)) {
-      throw refuse(sqlstate::kInvalidParameterValue,
-                   fmt::format("Its cell \"{}:{}\" has the timestamp {}, and HBase allows 0 to {}.",
-                               Printable(cell.family), Printable(cell.qualifier), *cell.timestamp,
-                               kLatestTimestamp - 1),
-                   "Give a time from 1970 on, or NULL for the server's clock.");
-    }
-    if (CellBytes(row, cell) <= kMaxCellBytes) continue;
-    throw refuse(sqlstate::kProgramLimitExceeded,
-                 fmt::format("Its cell \"{}:{}\" takes {} bytes with its key, and HBase allows {}.",
-                             Printable(cell.family), Printable(cell.qualifier),
-                             CellBytes(row, cell), kMaxCellBytes),
-                 "Spread the value over several cells or rows.");
-  }
-  if (RowBytes(row) > kMaxRowBytes) {
-    throw refuse(sqlstate::kProgramLimitExceeded,
-                 fmt::format("Its cells take {} bytes, and one request to HBase holds {}.",
-                             RowBytes(row), kMaxRowBytes),
-                 "Write its columns in several statements.");
-  }
+// Whether a second attempt would do and say the same as a first that succeeded.
+bool IsRepeatable(const RowWrite* row) {
+  return !row->condition || (row->condition->cells.empty() && row->Puts());
 }
 
 // Keeps the last write to each version of each column.
@@ -121,26 +80,42 @@ Writer::Writer(std::shared_ptr<Cluster> cluster, std::string table)
     : cluster_(std::move(cluster)), table_(std::move(table)) {}
 
 Writer::~Writer() {
-  if (!is_working_) cluster_->AdoptPuts(calls_);
+  if (!is_working_) cluster_->AdoptWrites(calls_);
 }
 
 void Writer::Write(std::vector<RowWrite> rows) {
   MakeDistinct(rows);
-  size_t bytes = 0;
-  for (const RowWrite& row : rows) {
-    CheckLimits(table_, row);
-    bytes += RowBytes(row) + (row.cells.size() * sizeof(CellWrite));
-  }
+  for (const RowWrite& row : rows) CheckLimits(table_, row);
   WorkUntil([&] {
     return std::ranges::none_of(batches_,
                                 [&](const Batch& batch) { return ShareAKey(batch.rows, rows); });
   });
-  Batch& batch = batches_.emplace_back();
-  batch.rows = std::move(rows);
-  batch.bytes = bytes;
-  for (const RowWrite& row : batch.rows) batch.unwritten.push_back(&row);
+  Enqueue(std::move(rows));
   // Bytes move only during a wait, and a server cannot start on half a request.
   WorkUntil([&] { return HasRoom() && !cluster_->transport().IsSending(); });
+}
+
+std::vector<bool> Writer::WriteIf(std::vector<RowWrite> rows) {
+  for (const RowWrite& row : rows) CheckLimits(table_, row);
+  Finish();
+  if (std::ranges::any_of(rows, ExpectsMissingCell)) {
+    // Another session may only just have deleted it.
+    cluster_->transport().SleepUntil(cluster_->transport().TimeWaited() + kClockTick);
+  }
+  conditions_held_.assign(rows.size(), true);
+  Enqueue(std::move(rows));
+  Finish();
+  return std::exchange(conditions_held_, {});
+}
+
+void Writer::Enqueue(std::vector<RowWrite> rows) {
+  Batch& batch = batches_.emplace_back();
+  batch.rows = std::move(rows);
+  for (const RowWrite& row : batch.rows) {
+    batch.bytes += RowBytes(row) + (row.cells.size() * sizeof(CellWrite));
+    batch.deletes |= row.Deletes();
+    batch.unwritten.push_back(&row);
+  }
 }
 
 void Writer::Finish() {
@@ -167,14 +142,19 @@ Duration Writer::Work() {
     batch.requests.remove_if([&](Request& request) { return Collect(batch, request); });
     if (batch.requests.empty()) EndRound(batch);
   }
-  batches_.remove_if(
-      [](const Batch& batch) { return batch.requests.empty() && batch.unwritten.empty(); });
+  const Duration now = cluster_->transport().TimeWaited();
+  for (Batch& batch : batches_) {
+    if (batch.end || !batch.requests.empty() || !batch.unwritten.empty()) continue;
+    batch.end = batch.deletes ? now + kClockTick : now;
+  }
+  batches_.remove_if([&](const Batch& batch) { return batch.end && *batch.end <= now; });
 
   const size_t calls_before = calls_.size();
-  const Duration now = cluster_->transport().TimeWaited();
   Duration next_attempt = now + cluster_->options().call_timeout;
   for (Batch& batch : batches_) {
-    if (batch.requests.empty()) {
+    if (batch.end) {
+      next_attempt = std::min(next_attempt, *batch.end);
+    } else if (batch.requests.empty()) {
       // If it is due, that is at once: finding the regions can wait, and calls can end meanwhile.
       next_attempt = std::min(next_attempt, batch.retry.next_attempt());
       if (batch.retry.next_attempt() <= now) BeginRound(batch);
@@ -192,14 +172,16 @@ void Writer::BeginRound(Batch& batch) {
     const Region& region = batch.map->Holding(row->key);
     const size_t bytes = RowBytes(*row);
     Request*& request = filling[region.server];
-    if (request == nullptr || request->rows == kRequestRows ||
+    const size_t most_rows = row->condition ? kConditionalRequestRows : kRequestRows;
+    if (request == nullptr || request->rows >= most_rows ||
         request->bytes + bytes > kRequestBytes) {
       request = &batch.requests.emplace_back();
     }
-    if (request->puts.empty() || request->puts.back().region != &region) {
-      request->puts.push_back({&region, {}});
+    if (request->writes.empty() || request->writes.back().region != &region || row->condition ||
+        request->writes.back().rows.front()->condition) {
+      request->writes.push_back({&region, {}});
     }
-    request->puts.back().rows.push_back(row);
+    request->writes.back().rows.push_back(row);
     ++request->rows;
     request->bytes += bytes;
   }
@@ -216,35 +198,65 @@ void Writer::Start(Request& request) {
   if (request.call || calls_.size() == kMaxCalls) return;
   size_t& server_calls = calls_by_server_[request.server()];
   if (server_calls == kCallsPerServer) return;
-  request.call = calls_.insert(calls_.end(), cluster_->transport().StartPuts(request.puts));
+  request.call = calls_.insert(calls_.end(), cluster_->transport().StartWrites(request.writes));
   ++server_calls;
+  rows_in_flight_ += request.rows;
 }
 
 // True if the call has ended.
 bool Writer::Collect(Batch& batch, Request& request) {
   if (!request.call) return false;
-  std::optional<PutFailures> failures;
+  std::optional<WriteOutcomes> outcomes;
   try {
-    failures = (**request.call)->Poll();
+    outcomes = (**request.call)->Poll();
   } catch (const CallError& failure) {
-    failures.emplace(request.puts.size(), failure);
+    outcomes.emplace(request.writes.size(), WriteOutcome{failure});
   }
-  if (!failures) return false;
+  if (!outcomes) return false;
   calls_.erase(*request.call);
   --calls_by_server_[request.server()];
-  for (size_t i = 0; i < request.puts.size(); ++i) {
-    const std::optional<CallError>& failure = (*failures)[i];
-    if (!failure) {
-      batch.retry = {};
-      stage_ = Stage::kUnderWay;
-      continue;
+  // All are counted before any can throw.
+  for (size_t i = 0; i < request.writes.size(); ++i) {
+    Count(batch, request.writes[i].rows, (*outcomes)[i]);
+  }
+  for (size_t i = 0; i < request.writes.size(); ++i) {
+    if (const auto& failure = (*outcomes)[i].failure) {
+      PrepareRetry(batch, request.writes[i].rows, *failure);
     }
-    if (failure->remedy() == Remedy::kGiveUp) throw CallError(*failure);
-    std::ranges::copy(request.puts[i].rows, std::back_inserter(batch.unwritten));
-    // A busy server must not hide that the map is stale.
-    if (!batch.failure || batch.failure->remedy() == Remedy::kBackOff) batch.failure = failure;
   }
   return true;
+}
+
+void Writer::Count(Batch& batch, const Rows& rows, const WriteOutcome& outcome) {
+  rows_in_flight_ -= rows.size();
+  if (outcome.failure) {
+    batch.is_in_doubt |= !outcome.failure->had_no_effect();
+    return;
+  }
+  batch.retry = {};
+  stage_ = Stage::kUnderWay;
+  if (outcome.condition_held) {
+    rows_written_ += rows.size();
+  } else {
+    conditions_held_.at(rows.front() - batch.rows.data()) = false;
+  }
+}
+
+void Writer::PrepareRetry(Batch& batch, const Rows& rows, const CallError& failure) {
+  if (failure.remedy() == Remedy::kGiveUp) throw CallError(failure);
+  if (!failure.had_no_effect() && !std::ranges::all_of(rows, IsRepeatable)) {
+    cluster_->NoteFailure(*batch.map, failure);
+    throw UnknownOutcome(table_, failure);
+  }
+  std::ranges::copy(rows, std::back_inserter(batch.unwritten));
+  // A busy server must not hide that the map is stale.
+  if (!batch.failure || batch.failure->remedy() == Remedy::kBackOff) batch.failure = failure;
+}
+
+bool Writer::MayHaveWrittenMore() const {
+  return rows_in_flight_ > 0 || std::ranges::any_of(batches_, [](const Batch& batch) {
+           return batch.is_in_doubt && !batch.end;
+         });
 }
 
 bool Writer::HasRoom() const {

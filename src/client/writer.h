@@ -28,33 +28,42 @@ class Writer {
 
   // Returns when there is room for another batch. This one may still fail later.
   void Write(std::vector<RowWrite> rows);
-  // Returns once every row is acknowledged.
+  // For rows with conditions. Waits for them, and returns for each whether it was written.
+  std::vector<bool> WriteIf(std::vector<RowWrite> rows);
+  // Returns once every row is acknowledged, and no tombstone could hide a later Put.
   void Finish();
+
+  [[nodiscard]] uint64_t rows_written() const { return rows_written_; }
+  [[nodiscard]] bool MayHaveWrittenMore() const;
 
  private:
   using Rows = std::vector<const RowWrite*>;
   using Server = std::optional<Address>;
 
   struct Request {
-    std::vector<RegionPuts> puts;
+    std::vector<RegionWrites> writes;
     size_t rows = 0;
     size_t bytes = 0;
-    std::optional<PutCalls::iterator> call;
+    std::optional<WriteCalls::iterator> call;
 
-    [[nodiscard]] const Server& server() const { return puts.front().region->server; }
+    [[nodiscard]] const Server& server() const { return writes.front().region->server; }
   };
 
   // It is sent in rounds. Each sends the unwritten rows once, by one region map.
   struct Batch {
-    std::vector<RowWrite> rows;  // in key order, and one for each key
+    std::vector<RowWrite> rows;  // unless conditional, in key order and one for each key
     size_t bytes = 0;
     Rows unwritten;  // and in no request
     Retry retry;
     std::shared_ptr<const RegionMap> map;
     std::list<Request> requests;
     std::optional<CallError> failure;
+    bool deletes = false;
+    bool is_in_doubt = false;
+    std::optional<Duration> end;  // once all its rows are written
   };
 
+  void Enqueue(std::vector<RowWrite> rows);
   template <class Condition>
   void WorkUntil(Condition condition);
   Duration Work();
@@ -62,15 +71,20 @@ class Writer {
   void EndRound(Batch& batch);
   void Start(Request& request);
   bool Collect(Batch& batch, Request& request);
+  void Count(Batch& batch, const Rows& rows, const WriteOutcome& outcome);
+  void PrepareRetry(Batch& batch, const Rows& rows, const CallError& failure);
   [[nodiscard]] bool HasRoom() const;
 
   std::shared_ptr<Cluster> cluster_;
   std::string table_;
   Stage stage_ = Stage::kStarting;
   std::list<Batch> batches_;  // no two of them share a key
-  PutCalls calls_;
+  WriteCalls calls_;
   std::map<Server, size_t> calls_by_server_;
   bool is_working_ = false;
+  std::vector<bool> conditions_held_;
+  uint64_t rows_written_ = 0;
+  size_t rows_in_flight_ = 0;
 };
 
 }  // namespace hbase_fdw

@@ -1,31 +1,23 @@
 #include "executor/inserter.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "client/write_limits.h"
+#include "executor/key_claims.h"
+#include "executor/stored_rows.h"
 #include "executor/table_access.h"
-#include "import/phoenix_indexes.h"
 #include "pg/guard.h"
-#include "pg/server.h"
 
 extern "C" {
 #include <commands/trigger.h>
 #include <executor/executor.h>
-#include <utils/tuplestore.h>
 }
 
 namespace hbase_fdw {
 namespace {
-
-// Wide rows end a batch before `batch_size` does.
-constexpr size_t kMaxBatchBytes = 8 << 20;
-
-ExecutorFinish_hook_type next_finish_hook = nullptr;
-
-std::vector<Inserter*>& LiveInserters() {
-  static std::vector<Inserter*> inserters;
-  return inserters;
-}
 
 bool HasAfterTriggers(const ResultRelInfo* table) {
   const TriggerDesc* triggers = table ? table->ri_TrigDesc : nullptr;
@@ -34,118 +26,142 @@ bool HasAfterTriggers(const ResultRelInfo* table) {
 
 bool IsCopy(const EState* estate) { return estate->es_plannedstmt == nullptr; }
 
-// A plan's invalItems list the user's functions that it calls, and any of them may run a query.
-bool MayRead(const EState* estate, const std::string& hbase_name) {
-  return !IsCopy(estate) &&
-         (ReadMark::ExistsFor(hbase_name) || estate->es_plannedstmt->invalItems != NIL);
+// PostgreSQL lets no other kind of ON CONFLICT reach a foreign table.
+bool SkipsDuplicates(const ModifyTableState* statement) {
+  const auto* plan = As<ModifyTable>(statement->ps.plan);
+  return plan != nullptr && plan->onConflictAction != ONCONFLICT_NONE;
 }
 
-// A partition that rows are routed into has no range table entry of its own.
-Index RangeIndexOf(const ResultRelInfo* target) {
-  return target->ri_RangeTableIndex != 0 ? target->ri_RangeTableIndex
-                                         : target->ri_RootResultRelInfo->ri_RangeTableIndex;
+// Leaves the last row of each key.
+void DropReplaced(std::vector<RowWrite>& rows) {
+  std::ranges::reverse(rows);
+  std::ranges::stable_sort(rows, {}, &RowWrite::key);
+  const auto replaced = std::ranges::unique(rows, {}, &RowWrite::key);
+  rows.erase(replaced.begin(), replaced.end());
 }
 
 }  // namespace
 
-Inserter::Inserter(const ModifyTableState* statement, const ResultRelInfo* target)
-    : estate_(statement->ps.state),
-      columns_(RelationGetDescr(target->ri_RelationDesc)),
-      table_(LoadTableMapping(RelationGetRelid(target->ri_RelationDesc))),
-      encoder_(table_),
-      cluster_(ClusterFor(table_.server_id, UserFor(estate_, RangeIndexOf(target)))),
-      writer_(cluster_, table_.hbase_name),
-      batch_size_(table_.batch_size) {
-  const auto* plan = As<ModifyTable>(statement->ps.plan);
-  if (plan != nullptr && plan->onConflictAction != ONCONFLICT_NONE) {
-    throw Error(sqlstate::kFeatureNotSupported, "hbase_fdw does not support ON CONFLICT", "",
-                "Leave it out: inserting an existing key writes over the cells that are not NULL.");
+Inserter::Inserter(const ModifyTableState* statement, const ResultRelInfo* relation)
+    : TableWrites(statement->ps.state, relation),
+      key_encoder_(table()),
+      cell_encoder_(table(), table().AllColumns()),
+      skips_duplicates_(SkipsDuplicates(statement)),
+      batch_size_(table().batch_size),
+      spool_(estate(), RelationGetDescr(relation->ri_RelationDesc)) {
+  if (table().cell_versions != 0 &&
+      (skips_duplicates_ || table().on_duplicate == OnDuplicate::kError)) {
+    throw Error(
+        sqlstate::kFeatureNotSupported,
+        fmt::format(R"(cannot look for duplicates in foreign table "{}")", table().relation_name),
+        "Under layout 'cells', INSERT adds a version of the cell.",
+        R"(Leave out ON CONFLICT, and the option "on_duplicate".)");
   }
-  RefuseIfPhoenixIndexed(table_, cluster_);
   // COPY fires its triggers before it says that it has ended, and passes no hook on the way.
-  if (IsCopy(estate_) &&
-      (HasAfterTriggers(target) || HasAfterTriggers(target->ri_RootResultRelInfo))) {
+  if (IsCopy(estate()) &&
+      (HasAfterTriggers(relation) || HasAfterTriggers(relation->ri_RootResultRelInfo))) {
     batch_size_ = 1;
   }
-  LiveInserters().push_back(this);
 }
 
-Inserter::~Inserter() { std::erase(LiveInserters(), this); }
+// A plan's invalItems list the user's functions that it calls, and any of them may run a query.
+bool Inserter::MustWait() const {
+  return !spool_.IsEmpty() || (!IsCopy(estate()) && (ReadMark::ExistsFor(table().hbase_name) ||
+                                                     estate()->es_plannedstmt->invalItems != NIL));
+}
 
-void Inserter::Insert(TupleTableSlot* slot) {
-  if (spool_ == nullptr && !MayRead(estate_, table_.hbase_name)) {
-    Add(slot);
-    return;
+size_t Inserter::Insert(std::span<TupleTableSlot* const> rows) {
+  if (skips_duplicates_) return InsertNew(rows);
+  for (TupleTableSlot* row : rows) MustWait() ? spool_.Put(row) : Add(row);
+  return rows.size();
+}
+
+size_t Inserter::InsertNew(std::span<TupleTableSlot* const> rows) {
+  std::vector<RowWrite> writes;
+  for (TupleTableSlot* row : rows) writes.push_back(Encode(row));
+  const std::vector<bool> are_free = FindFreeKeys(target(), writes);
+  const size_t spooled_before = spooled_keys_.size();
+  std::vector<RowWrite> claims;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (!are_free[i]) continue;
+    if (!MustWait()) {
+      claims.push_back(std::move(writes[i]));
+    } else if (spooled_keys_.insert(writes[i].key).second) {
+      spool_.Put(rows[i]);
+    }
   }
-  CallPostgres([&]() noexcept {
-    MemoryContext caller = MemoryContextSwitchTo(estate_->es_query_cxt);
-    if (spool_ == nullptr) spool_ = tuplestore_begin_heap(false, false, work_mem);
-    tuplestore_puttupleslot(spool_, slot);
-    MemoryContextSwitchTo(caller);
+  if (claims.empty()) return spooled_keys_.size() - spooled_before;
+  return std::ranges::count(ClaimKeys(target(), std::move(claims)), true);
+}
+
+RowWrite Inserter::Encode(TupleTableSlot* row) {
+  CallPostgres([&]() noexcept { slot_getallattrs(row); });
+  const bool replaces = table().on_duplicate == OnDuplicate::kReplace && !skips_duplicates_;
+  RowWrite write;
+  InScratchMemory([&] {
+    write.key = key_encoder_.Encode(row);
+    write.cells = cell_encoder_.Encode(row, replaces);
   });
+  write.time_to_live = table().cell_ttl;
+  return write;
 }
 
-void Inserter::Add(TupleTableSlot* slot) {
-  MemoryContext caller = CallPostgres(
-      [&]() noexcept { return MemoryContextSwitchTo(GetPerTupleMemoryContext(estate_)); });
-  const RowWrite& row = batch_.emplace_back(encoder_.Encode(slot));
-  MemoryContextSwitchTo(caller);
-  for (const CellWrite& cell : row.cells) {
-    batch_bytes_ += row.key.size() + cell.qualifier.size() + cell.value.size() + sizeof(cell);
-  }
+void Inserter::Add(TupleTableSlot* row) {
+  const RowWrite& write = batch_.emplace_back(Encode(row));
+  batch_bytes_ += RowBytes(write) + (write.cells.size() * sizeof(CellWrite));
   if (batch_.size() >= batch_size_ || batch_bytes_ >= kMaxBatchBytes) Send();
 }
 
 void Inserter::Send() {
   if (batch_.empty()) return;
   batch_bytes_ = 0;
-  writer_.Write(std::exchange(batch_, {}));
-  if (batch_size_ == 1) writer_.Finish();
+  std::vector<RowWrite> rows = std::exchange(batch_, {});
+  if (skips_duplicates_) {
+    // They have been counted as inserted.
+    if (std::ranges::count(ClaimKeys(target(), std::move(rows)), false) == 0) return;
+    throw ConcurrentChange(table());
+  }
+  if (table().on_duplicate == OnDuplicate::kError) {
+    const std::vector<std::string> keys = KeysOf(rows);
+    RefuseTakenKeys(table(), keys, FindFreeKeys(target(), rows));
+    RefuseTakenKeys(table(), keys, ClaimKeys(target(), std::move(rows)));
+    return;
+  }
+  if (table().on_duplicate == OnDuplicate::kReplace && table().cell_versions == 0) {
+    DropReplaced(rows);
+    DeleteOldEntries(rows);
+  }
+  target().writer.Write(std::move(rows));
+  if (batch_size_ == 1) target().writer.Finish();
 }
 
-void Inserter::Finish() {
-  if (spool_ != nullptr) {
-    TupleTableSlot* slot = CallPostgres(
-        [&]() noexcept { return MakeSingleTupleTableSlot(columns_, &TTSOpsMinimalTuple); });
-    while (CallPostgres([&]() noexcept {
-      CHECK_FOR_INTERRUPTS();
-      ResetPerTupleExprContext(estate_);
-      return tuplestore_gettupleslot(spool_, true, false, slot);
-    })) {
-      Add(slot);
-    }
-    CallPostgres([&]() noexcept {
-      ExecDropSingleTupleTableSlot(slot);
-      tuplestore_end(std::exchange(spool_, nullptr));
+// Only HBase knows which cells a map has.
+void Inserter::DeleteOldEntries(std::vector<RowWrite>& rows) {
+  RowFields fields(table());
+  std::vector<std::pair<const ColumnMapping*, size_t>> maps;
+  for (const ColumnMapping& column : table().columns) {
+    if (!column.map) continue;
+    maps.emplace_back(&column,
+                      fields.UseBytes(plan::CellAddress::MAP, column.family, column.qualifier));
+  }
+  if (maps.empty()) return;
+  target().writer.Finish();
+  const std::vector<std::string> keys = KeysOf(rows);
+  const auto stored = FetchRows(target(), fields, {keys.begin(), keys.end()});
+  for (RowWrite& row : rows) {
+    const auto old = stored.find(row.key);
+    if (old == stored.end()) continue;
+    InScratchMemory([&] {
+      for (const auto& [column, cell] : maps) {
+        DeleteOtherEntries(*column, old->second.BytesOrEmpty(cell), {}, row.cells);
+      }
     });
   }
+}
+
+void Inserter::Flush() {
+  while (TupleTableSlot* row = spool_.Take()) Add(row);
   Send();
-  writer_.Finish();
-}
-
-void Inserter::BeforeAfterTriggers(QueryDesc* query) noexcept {
-  EState* estate = query->estate;
-  const auto is_ours = [&](const Inserter* inserter) { return inserter->estate_ == estate; };
-  if (std::ranges::any_of(LiveInserters(), is_ours)) {
-    // An INSERT in a WITH that nothing has read to its end would otherwise run only after this.
-    MemoryContext caller = MemoryContextSwitchTo(estate->es_query_cxt);
-    for (PlanState* insert : Items<PlanState>(estate->es_auxmodifytables)) {
-      for (const TupleTableSlot* row = nullptr; (row = ExecProcNode(insert), !TupIsNull(row));) {
-        ResetPerTupleExprContext(estate);
-      }
-    }
-    EnterCpp([&] {
-      for (Inserter* inserter : LiveInserters()) {
-        if (is_ours(inserter)) inserter->Finish();
-      }
-    });
-    MemoryContextSwitchTo(caller);
-  }
-  (next_finish_hook ? next_finish_hook : standard_ExecutorFinish)(query);
-}
-
-void Inserter::InstallHook() noexcept {
-  next_finish_hook = std::exchange(ExecutorFinish_hook, BeforeAfterTriggers);
 }
 
 }  // namespace hbase_fdw

@@ -1,52 +1,47 @@
-// Writes the rows of an INSERT or a COPY FROM, in batches.
-//
-// Each page of a scan is a new snapshot. So if the statement may read the same HBase table,
-// rows wait in a tuplestore until the statement has done reading.
+// Writes the rows of an INSERT or a COPY FROM, in batches, as the option on_duplicate says.
 #pragma once
 
 #include <cstddef>
-#include <memory>
+#include <set>
+#include <span>
+#include <string>
 #include <vector>
 
-#include "client/writer.h"
-#include "executor/row_encoder.h"
-
-extern "C" {
-#include <executor/execdesc.h>
-}
+#include "executor/cell_encoder.h"
+#include "executor/key_encoder.h"
+#include "executor/row_spool.h"
+#include "executor/table_writes.h"
 
 namespace hbase_fdw {
 
-class Inserter {
+class Inserter final : public TableWrites {
  public:
-  Inserter(const ModifyTableState* statement, const ResultRelInfo* target);
-  Inserter(const Inserter&) = delete;
-  Inserter& operator=(const Inserter&) = delete;
-  ~Inserter();
+  Inserter(const ModifyTableState* statement, const ResultRelInfo* relation);
 
-  void Insert(TupleTableSlot* slot);
-  // Returns once HBase has acknowledged every row so far.
-  void Finish();
+  // Returns how many of them count as inserted.
+  size_t Insert(std::span<TupleTableSlot* const> rows);
 
-  // Has each statement finish its writes before its AFTER triggers fire.
-  static void InstallHook() noexcept;
+  // How many rows it is worth giving to Insert() at once.
+  [[nodiscard]] int RowsPerCall() const { return skips_duplicates_ ? table().batch_size : 1; }
 
  private:
-  static void BeforeAfterTriggers(QueryDesc* query) noexcept;
+  void Flush() override;
 
-  void Add(TupleTableSlot* slot);
+  [[nodiscard]] bool MustWait() const;
+  size_t InsertNew(std::span<TupleTableSlot* const> rows);
+  RowWrite Encode(TupleTableSlot* row);
+  void Add(TupleTableSlot* row);
   void Send();
+  void DeleteOldEntries(std::vector<RowWrite>& rows);
 
-  EState* estate_;
-  TupleDesc columns_;
-  TableMapping table_;
-  RowEncoder encoder_;
-  std::shared_ptr<Cluster> cluster_;
-  Writer writer_;
+  KeyEncoder key_encoder_;
+  CellEncoder cell_encoder_;
+  bool skips_duplicates_;  // ON CONFLICT DO NOTHING
   size_t batch_size_;
   std::vector<RowWrite> batch_;
   size_t batch_bytes_ = 0;
-  Tuplestorestate* spool_ = nullptr;
+  RowSpool spool_;
+  std::set<std::string> spooled_keys_;  // only if it skips duplicates
 };
 
 }  // namespace hbase_fdw

@@ -36,7 +36,7 @@ KeyEncoder::KeyEncoder(const TableMapping& table)
   for (const TemplatePiece& piece : table.row_key_template) {
     if (!piece.salt || piece.salt->IsComputed()) continue;
     throw Error(sqlstate::kFeatureNotSupported,
-                fmt::format(R"(cannot insert into foreign table "{}")", table.relation_name),
+                fmt::format(R"(cannot write to foreign table "{}")", table.relation_name),
                 fmt::format("Its row key has the salt {}, whose formula is unknown.",
                             FromUtf8(FormatRowKeyTemplate({&piece, 1}))),
                 "Name the formula in the option row_key, or map the salt to a column of its own.");
@@ -49,7 +49,7 @@ KeyEncoder::KeyEncoder(const TableMapping& table)
     if (codec.opaque() && codec.form() == plan::Codec::BYTES && codec.descending() &&
         piece.separator.starts_with('\0')) {
       throw Error(sqlstate::kFeatureNotSupported,
-                  fmt::format(R"(cannot insert into foreign table "{}")", table.relation_name),
+                  fmt::format(R"(cannot write to foreign table "{}")", table.relation_name),
                   "Its row key has a descending array, in the form of Phoenix before 4.5.",
                   "Upgrade the table's row key with Phoenix's psql.py -u, and import it again.");
     }
@@ -125,6 +125,17 @@ void KeyEncoder::RefuseNull(const ColumnMapping& column, const char* detail) con
               fmt::format(R"(null value in column "{}" of foreign table "{}")", column.name,
                           table_.relation_name),
               detail, "Give every part of the key a value.");
+}
+
+ColumnNumbers ColumnsOfKey(const TableMapping& table) {
+  ColumnNumbers numbers;
+  for (const ColumnMapping& column : table.columns) {
+    if (column.key_piece || column.source == Source::kWholeKey) numbers.insert(column.number);
+  }
+  for (const KeyPiece& piece : table.row_key) {
+    for (const SaltInput& input : piece.salt_inputs) numbers.insert(input.column_number);
+  }
+  return numbers;
 }
 
 bool ContradictsSalt(const TableMapping& table, const TupleTableSlot* slot, std::string_view key) {

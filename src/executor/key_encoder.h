@@ -34,6 +34,9 @@ class KeyEncoder {
   std::vector<const ColumnMapping*> columns_;  // one for each field; null for a literal or a salt
 };
 
+// Those that the key is made from, or that show it.
+ColumnNumbers ColumnsOfKey(const TableMapping& table);
+
 // Whether a row that was read with this key lies where the template would not look for it: a salt
 // is not the computed one, or not among its choices. False if the key does not fit the template.
 bool ContradictsSalt(const TableMapping& table, const TupleTableSlot* slot, std::string_view key);

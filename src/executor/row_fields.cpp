@@ -66,12 +66,17 @@ RowFields::RowFields(const TableMapping& table) : table_(table) {
 }
 
 size_t RowFields::UseCell(const Field& field) {
+  const ColumnMapping& column = *field.column;
+  if (!column.NamesCells()) return UseBytes(PartOf(field));
+  return UseBytes(PartOf(field), column.family, field.entry.value_or(column.qualifier));
+}
+
+size_t RowFields::UseBytes(CellAddress::Part part, const std::string& family,
+                           const std::string& qualifier) {
   CellAddress address;
-  address.set_part(PartOf(field));
-  if (field.column->NamesCells()) {
-    address.set_family(field.column->family);
-    address.set_qualifier(field.entry.value_or(field.column->qualifier));
-  }
+  address.set_part(part);
+  address.set_family(family);
+  address.set_qualifier(qualifier);
   const auto found = std::ranges::find_if(mapping_.cells(), [&](const CellAddress& cell) {
     return cell.part() == address.part() && cell.family() == address.family() &&
            cell.qualifier() == address.qualifier();

@@ -32,6 +32,9 @@ class RowFields {
   size_t Use(AttrNumber number);
   // Nothing if the map can never have the key.
   std::optional<size_t> UseEntry(AttrNumber map, const char* key);
+  // Bytes that need no column. This is a position in Mapping.cells.
+  size_t UseBytes(plan::CellAddress::Part part, const std::string& family = {},
+                  const std::string& qualifier = {});
   ColumnSet UseAll();
   // What the expression names at this range index.
   ColumnSet UseColumnsOf(const void* expression, Index range_index);

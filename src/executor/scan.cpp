@@ -6,28 +6,16 @@
 
 extern "C" {
 #include <executor/executor.h>
-#include <utils/acl.h>
 }
 
 namespace hbase_fdw {
-namespace {
-
-// A row's key and cells are not for someone who may read only some columns, or only a view.
-bool ConcealsData(const ScanSource& source) {
-  return source.spec.conceals_data || CallPostgres([&]() noexcept {
-           return pg_class_aclcheck(source.table.relation_id, GetUserId(), ACL_SELECT) !=
-                  ACLCHECK_OK;
-         });
-}
-
-}  // namespace
 
 Scan::Scan(ForeignScanState* node)
     : node_(node),
       context_(node->ss.ps.ps_ExprContext),
       source_(node),
       work_(CallPostgres([&]() noexcept { return RemoteWork::Of(source_.spec, source_.table); })),
-      decoder_(source_.table, ConcealsData(source_)),
+      decoder_(source_.table, source_.spec.conceals_data || !MayReadWholeTable(source_.table)),
       filter_(node, source_.spec, decoder_),
       output_columns_(decoder_.UseColumnsOf(source_.spec.outputs, kSpecRangeIndex)),
       reader_(node, source_, work_, decoder_, filter_),
@@ -59,6 +47,15 @@ bool Scan::Recheck() {
   return !TupIsNull(node_->ss.ss_ScanTupleSlot);
 }
 
+void Scan::AlsoDecode(const ColumnNumbers& columns) {
+  for (const AttrNumber number : columns) output_columns_.fields.push_back(decoder_.Use(number));
+}
+
+void Scan::RestartOn(RangeSet keys) {
+  Stop();
+  reader_.Confine(std::move(keys));
+}
+
 bool Scan::NextPage() {
   rows_ = {};
   groups_ = {};
@@ -80,6 +77,7 @@ bool Scan::LoadRow(size_t row) {
     CallPostgres([&]() noexcept { single_row_group_->Compute(group_); });
     finisher_ ? finisher_->Add(group_) : StoreGroup(true);
   }
+  if (on_row_) on_row_(rows_, row, row_slot_);
   return true;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -27,6 +28,15 @@ class Scan {
   // Whether the row in the scan slot still passes, now that a row joined to it has changed.
   bool Recheck();
 
+  // For UPDATE and DELETE, which need a row's stored bytes too. Only before the first row.
+  using RowListener = std::function<void(const PageRows&, size_t row, TupleTableSlot*)>;
+  void Listen(RowListener on_row) { on_row_ = std::move(on_row); }
+  void AlsoDecode(const ColumnNumbers& columns);
+  [[nodiscard]] RowFields& fields() { return decoder_; }
+  // Reads some of the same keys again.
+  void RestartOn(RangeSet keys);
+
+  [[nodiscard]] const ScanSource& source() const { return source_; }
   [[nodiscard]] const ScanStatistics& statistics() const { return reader_.statistics(); }
   [[nodiscard]] uint64_t bytes_spilled() const {
     return finisher_ ? finisher_->bytes_spilled() : 0;
@@ -49,6 +59,7 @@ class Scan {
   RowFilter filter_;
   ColumnSet output_columns_;
   ScanReader reader_;
+  RowListener on_row_;
 
   // Where the scan returns only states, a row is decoded apart and becomes a group of its own.
   TupleTableSlot* row_slot_;
@@ -63,5 +74,8 @@ class Scan {
   size_t next_group_ = 0;
   int64_t copies_left_ = 0;  // of the last group
 };
+
+// Null under a plain EXPLAIN.
+inline Scan* ScanOf(const ForeignScanState* node) { return static_cast<Scan*>(node->fdw_state); }
 
 }  // namespace hbase_fdw

@@ -36,7 +36,7 @@ ScanReader::ScanReader(ForeignScanState* node, const ScanSource& source, const R
                        RowDecoder& decoder, RowFilter& filter)
     : source_(source),
       filter_(filter),
-      mark_(source.table.hbase_name),
+      mark_(source.table.hbase_name, node->ss.ps.state),
       plan_builder_(source.spec, work, decoder, node->ss.ps.ps_ExprContext) {
   if (source.spec.batch_parameter == kNowhere) return;
   CallPostgres([&]() noexcept {
@@ -53,6 +53,7 @@ bool ScanReader::PlanReads() {
 
   const ScanSpec& spec = source_.spec;
   ReadRequest request = NewReadRequest(source_.table, plan_builder_.Build(), spec.pushdown);
+  if (only_keys_) request.ranges = *only_keys_;
   const bool is_lookup = spec.operation == Operation::kLookup &&
                          std::ranges::all_of(request.ranges, &KeyRange::IsSingleKey);
   if (is_lookup && !SummarizesRows(request.plan.mapping())) request.method = ReadMethod::kLookup;

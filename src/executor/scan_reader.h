@@ -49,6 +49,8 @@ class ScanReader {
   std::optional<plan::Page> Next();
   // Drops the calls in flight. The next page is then the first of a new scan.
   void Stop();
+  // Later scans read only these of the keys that earlier ones did.
+  void Confine(RangeSet keys) { only_keys_ = std::move(keys); }
 
   std::optional<uint64_t> RowsWanted() { return plan_builder_.RowsWanted(); }
   [[nodiscard]] const ScanStatistics& statistics() const { return statistics_; }
@@ -62,6 +64,7 @@ class ScanReader {
   ReadMark mark_;
   PlanBuilder plan_builder_;
   std::optional<KeyBatches> batches_;
+  std::optional<RangeSet> only_keys_;
   bool has_started_ = false;
   ReadRequest request_;
   std::deque<std::vector<KeyStream>> later_passes_;

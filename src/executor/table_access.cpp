@@ -6,18 +6,20 @@
 
 #include "core/key_ranges.h"
 #include "executor/cell_ranges.h"
+#include "pg/guard.h"
 #include "pg/settings.h"
 
 extern "C" {
 #include <executor/executor.h>
+#include <utils/acl.h>
 }
 
 namespace hbase_fdw {
 namespace {
 
-std::multiset<std::string>& TablesBeingRead() {
-  static std::multiset<std::string> names;
-  return names;
+auto& Reads() {
+  static std::multiset<std::pair<std::string, const EState*>> reads;
+  return reads;
 }
 
 }  // namespace
@@ -25,6 +27,12 @@ std::multiset<std::string>& TablesBeingRead() {
 Oid UserFor(const EState* estate, Index range_index) {
   const Oid owner = exec_rt_fetch(range_index, const_cast<EState*>(estate))->checkAsUser;
   return OidIsValid(owner) ? owner : GetUserId();
+}
+
+bool MayReadWholeTable(const TableMapping& table) {
+  return CallPostgres([&]() noexcept {
+    return pg_class_aclcheck(table.relation_id, GetUserId(), ACL_SELECT) == ACLCHECK_OK;
+  });
 }
 
 ReadRequest NewReadRequest(const TableMapping& table, plan::Plan plan, bool pushdown) {
@@ -49,14 +57,19 @@ ReadRequest NewReadRequest(const TableMapping& table, plan::Plan plan, bool push
   return request;
 }
 
-ReadMark::ReadMark(std::string hbase_name) : hbase_name_(std::move(hbase_name)) {
-  TablesBeingRead().insert(hbase_name_);
+ReadMark::ReadMark(std::string hbase_name, const EState* statement)
+    : read_(std::move(hbase_name), statement) {
+  Reads().insert(read_);
 }
 
-ReadMark::~ReadMark() { TablesBeingRead().extract(hbase_name_); }
+ReadMark::~ReadMark() { Reads().extract(read_); }
 
 bool ReadMark::ExistsFor(const std::string& hbase_name) {
-  return TablesBeingRead().contains(hbase_name);
+  return std::ranges::any_of(Reads(), [&](const auto& read) { return read.first == hbase_name; });
+}
+
+size_t ReadMark::CountFor(const std::string& hbase_name, const EState* statement) {
+  return Reads().count({hbase_name, statement});
 }
 
 }  // namespace hbase_fdw

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
 #include "core/read_request.h"
 #include "pg/table_mapping.h"
@@ -15,22 +16,26 @@ namespace hbase_fdw {
 // The role whose user mapping applies: a view's owner, or else the current user.
 Oid UserFor(const EState* estate, Index range_index);
 
+// A row's key and cells are not for someone who may read only some columns, or only a view.
+bool MayReadWholeTable(const TableMapping& table);
+
 // A read of the keys that the plan's conditions allow, under the session's settings.
 ReadRequest NewReadRequest(const TableMapping& table, plan::Plan plan, bool pushdown);
 
 // Marks an HBase table as being read by this backend, for as long as it lives.
 class ReadMark {
  public:
-  explicit ReadMark(std::string hbase_name);
+  ReadMark(std::string hbase_name, const EState* statement);
   ReadMark(const ReadMark&) = delete;
   ReadMark& operator=(const ReadMark&) = delete;
   ~ReadMark();
 
   // Two servers may lead to one cluster, so only the name counts.
   static bool ExistsFor(const std::string& hbase_name);
+  static size_t CountFor(const std::string& hbase_name, const EState* statement);
 
  private:
-  std::string hbase_name_;
+  std::pair<std::string, const EState*> read_;
 };
 
 }  // namespace hbase_fdw

@@ -6,41 +6,20 @@
 extern "C" {
 #include <catalog/namespace.h>
 #include <executor/spi.h>
-#include <utils/jsonb.h>
 }
 
 namespace hbase_fdw {
 namespace {
 
-std::string TextOf(JsonbValue& json) {
-  if (json.type == jbvString) {
-    return ToUtf8({json.val.string.val, static_cast<size_t>(json.val.string.len)});
+std::map<std::string, std::string> PropertiesOf(const FunctionCall& call, int index) {
+  const auto given = call.JsonScalars(index);
+  if (!given) {
+    throw Error(sqlstate::kInvalidParameterValue, "the properties must be a JSON object of strings",
+                "", R"(For example: '{"hbase.table.default.storage.type": "binary"}'.)");
   }
-  return CallPostgres([&]() noexcept -> const char* {
-    Jsonb* scalar = JsonbValueToJsonb(&json);
-    return JsonbToCString(nullptr, &scalar->root, 0);
-  });
-}
-
-std::map<std::string, std::string> PropertiesOf(Datum argument) {
-  const auto refuse = [] {
-    return Error(sqlstate::kInvalidParameterValue,
-                 "the properties must be a JSON object of strings", "",
-                 R"(For example: '{"hbase.table.default.storage.type": "binary"}'.)");
-  };
-  Jsonb* object = CallPostgres([&]() noexcept { return DatumGetJsonbP(argument); });
-  if (!JB_ROOT_IS_OBJECT(object)) throw refuse();
-  JsonbIterator* items = CallPostgres([&]() noexcept { return JsonbIteratorInit(&object->root); });
-  JsonbValue item{};
-  const auto next = [&] {
-    return CallPostgres([&]() noexcept { return JsonbIteratorNext(&items, &item, true); });
-  };
   std::map<std::string, std::string> properties;
-  for (next(); next() == WJB_KEY;) {
-    const std::string name = TextOf(item);
-    next();
-    if (!IsAJsonbScalar(&item)) throw refuse();
-    if (item.type != jbvNull) properties[name] = TextOf(item);
+  for (const auto& [name, value] : *given) {
+    if (value) properties[name] = *value;
   }
   return properties;
 }
@@ -67,7 +46,7 @@ HBASE_FDW_FUNCTION(hbase_import_hive) {
   const std::string name = SqlName(call.Bytes(1));
   TableDefinition table =
       DefineHiveTable({NormalizeTableName(ToUtf8(call.Bytes(4))), ToUtf8(call.Bytes(2)),
-                       ToUtf8(call.Bytes(3)), PropertiesOf(call.Argument(5))});
+                       ToUtf8(call.Bytes(3)), PropertiesOf(call, 5)});
   NameColumns(table, name);
   const std::string command = CreateStatement(table, name, server.name);
   CallPostgres([&]() noexcept {

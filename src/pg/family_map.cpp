@@ -168,6 +168,17 @@ Datum FamilyMap::FromJson(JsonbValue& json) const {
               "", R"(Change the value, or the column option "value_type".)");
 }
 
+bool FamilyMap::Shows(std::string_view qualifier, std::string_view bytes) const {
+  Builder object(*this);
+  try {
+    object.Add(qualifier, bytes);
+  } catch (const Error&) {
+    return false;
+  }
+  const Datum entries = object.Finish();
+  return CallPostgres([&]() noexcept { return JB_ROOT_COUNT(DatumGetJsonbP(entries)) != 0; });
+}
+
 std::vector<std::pair<std::string, std::string>> FamilyMap::Encode(Datum object) const {
   Jsonb* json = CallPostgres([&]() noexcept { return DatumGetJsonbP(object); });
   if (!JB_ROOT_IS_OBJECT(json)) {

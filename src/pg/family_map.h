@@ -30,6 +30,9 @@ class FamilyMap {
   // Nothing if no cell could give the object this key.
   [[nodiscard]] std::optional<std::string> QualifierOf(std::string_view key) const;
 
+  // Whether the object has an entry for this cell.
+  [[nodiscard]] bool Shows(std::string_view qualifier, std::string_view bytes) const;
+
   // Qualifiers and values.
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> Encode(Datum object) const;
 

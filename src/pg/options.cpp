@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <limits>
 #include <vector>
 
 #include "client/address.h"
@@ -22,17 +23,32 @@ extern "C" {
 #include <catalog/pg_foreign_server_d.h>
 #include <catalog/pg_foreign_table_d.h>
 #include <catalog/pg_user_mapping_d.h>
+#include <datatype/timestamp.h>
 #include <utils/guc.h>
 }
 
 namespace hbase_fdw {
 namespace {
 
-std::optional<int> ParseInteger(const std::string& text, int unit) {
+std::optional<int> ParseInteger(const std::string& text) {
   int value = 0;
   const bool parsed =
-      CallPostgres([&]() noexcept { return parse_int(text.c_str(), &value, unit, nullptr); });
+      CallPostgres([&]() noexcept { return parse_int(text.c_str(), &value, 0, nullptr); });
   return parsed ? std::optional(value) : std::nullopt;
+}
+
+std::optional<std::chrono::milliseconds> ParseTime(std::string_view name,
+                                                   const std::optional<std::string>& text,
+                                                   double most_milliseconds, const char* hint) {
+  if (!text) return std::nullopt;
+  // A bare number counts seconds, as in libpq's connect_timeout.
+  const bool bare = std::isdigit(static_cast<unsigned char>(text->back())) != 0;
+  const std::string with_unit = bare ? *text + "s" : *text;
+  double value = 0;
+  const bool parsed = CallPostgres(
+      [&]() noexcept { return parse_real(with_unit.c_str(), &value, GUC_UNIT_MS, nullptr); });
+  if (!parsed || value < 1 || value > most_milliseconds) RefuseOption(name, *text, hint);
+  return std::chrono::milliseconds(static_cast<int64_t>(value));
 }
 
 enum Place : unsigned { kServer = 1U, kUserMapping = 2U, kTable = 4U, kColumn = 8U };
@@ -83,6 +99,8 @@ constexpr auto kKnownOptions = std::to_array<KnownOption>({
     {"layout", kTable, Check<HasCellsLayout>},
     {"versions", kTable, Read<&Options::Count>},
     {"on_error", kTable, Read<&Options::OnError>},
+    {"on_duplicate", kTable, Read<&Options::DuplicateRule>},
+    {"cell_ttl", kTable, Read<&Options::Lifetime>},
     {"source", kColumn, CheckSourceOption},
     {"qualifier_prefix", kColumn, Read<&Options::Bytes>},
     {"strip_prefix", kColumn, Read<&Options::Flag>},
@@ -98,6 +116,7 @@ constexpr auto kKnownOptions = std::to_array<KnownOption>({
     {"width", kColumn, CheckCodecOption},
     {"format", kColumn, CheckCodecOption},
     {"updatable", kServer | kTable, Read<&Options::Flag>},
+    {"truncatable", kServer | kTable, Read<&Options::Flag>},
     {"batch_size", kServer | kTable, Read<&Options::Count>},
     {"fetch_size", kServer | kTable, Read<&Options::Count>},
     {"sample_rows", kServer | kTable, Read<&Options::Count>},
@@ -156,21 +175,20 @@ std::optional<std::string> Options::Name(std::string_view name) const {
 std::optional<int> Options::Count(std::string_view name) const {
   const auto text = Name(name);
   if (!text) return std::nullopt;
-  const auto count = ParseInteger(*text, 0);
+  const auto count = ParseInteger(*text);
   if (!count || *count <= 0) RefuseOption(name, *text, "Give a whole number from 1 to 2147483647.");
   return count;
 }
 
 std::optional<std::chrono::milliseconds> Options::Duration(std::string_view name) const {
-  const auto text = Name(name);
-  if (!text) return std::nullopt;
-  // A bare number counts seconds, as in libpq's connect_timeout.
-  const bool bare = std::isdigit(static_cast<unsigned char>(text->back())) != 0;
-  const auto milliseconds = ParseInteger(bare ? *text + "s" : *text, GUC_UNIT_MS);
-  if (!milliseconds || *milliseconds <= 0) {
-    RefuseOption(name, *text, "Give a time from 1ms to 24d, such as '500ms', '30s' or '2min'.");
-  }
-  return std::chrono::milliseconds(*milliseconds);
+  return ParseTime(name, Name(name), std::numeric_limits<int>::max(),
+                   "Give a time from 1ms to 24d, such as '500ms', '30s' or '2min'.");
+}
+
+std::optional<std::chrono::milliseconds> Options::Lifetime(std::string_view name) const {
+  constexpr double kCentury = 36500.0 * SECS_PER_DAY * 1000;
+  return ParseTime(name, Name(name), kCentury,
+                   "Give a time from 1ms to 36500d, such as '30min', '12h' or '90d'.");
 }
 
 std::optional<bool> Options::Flag(std::string_view name) const {
@@ -210,6 +228,13 @@ plan::OnError Options::OnError() const {
                                              {"set_null", plan::ON_ERROR_SET_NULL},
                                              {"ignore", plan::ON_ERROR_IGNORE}})
       .value_or(plan::ON_ERROR_STOP);
+}
+
+OnDuplicate Options::DuplicateRule() const {
+  return Keyword<OnDuplicate>("on_duplicate", {{"merge", OnDuplicate::kMerge},
+                                               {"replace", OnDuplicate::kReplace},
+                                               {"error", OnDuplicate::kError}})
+      .value_or(OnDuplicate::kMerge);
 }
 
 void ValidateOptions(const List* options, Oid catalog) {

@@ -13,6 +13,8 @@
 
 namespace hbase_fdw {
 
+enum class OnDuplicate : uint8_t { kMerge, kReplace, kError };
+
 // Reads a List of DefElem. A getter throws if the option is there but not of its sort.
 class Options {
  public:
@@ -22,6 +24,8 @@ class Options {
   [[nodiscard]] std::optional<std::string> Name(std::string_view name) const;  // not empty
   [[nodiscard]] std::optional<int> Count(std::string_view name) const;         // positive
   [[nodiscard]] std::optional<std::chrono::milliseconds> Duration(std::string_view name) const;
+  // The same, but it may be years.
+  [[nodiscard]] std::optional<std::chrono::milliseconds> Lifetime(std::string_view name) const;
   [[nodiscard]] std::optional<bool> Flag(std::string_view name) const;
 
   // The meaning of the keyword, which is read in any letter case.
@@ -37,6 +41,7 @@ class Options {
                                              std::span<const char* const> keywords) const;
 
   [[nodiscard]] plan::OnError OnError() const;
+  [[nodiscard]] OnDuplicate DuplicateRule() const;
   [[nodiscard]] std::optional<std::string> Family() const;
   [[nodiscard]] std::optional<std::string> Bytes(std::string_view name) const;  // with \xNN escapes
 

@@ -82,7 +82,7 @@ std::shared_ptr<Cluster> ClusterFor(Oid server_id, Oid user_id) {
   static std::map<std::pair<Oid, std::string>, std::shared_ptr<Cluster>> clusters;
   ClusterOptions options = ClusterOptionsFor(server_id, user_id);
   auto& cluster = clusters[{server_id, options.user}];
-  if (cluster) cluster->SettlePuts();
+  if (cluster) cluster->SettleWrites();
   if (!cluster || cluster->options() != options) {
     cluster = std::make_shared<Cluster>(std::move(options), process);
   }

@@ -103,6 +103,10 @@ TableMapping MapTable(Oid relation_id, const CatalogTable& catalog) {
     const auto own = options.Count(name);
     return own ? own : Options(catalog.server_options).Count(name);
   };
+  const auto flag = [&](std::string_view name) {
+    const auto own = options.Flag(name);
+    return own ? own : Options(catalog.server_options).Flag(name);
+  };
   TableMapping table{};
   table.relation_id = relation_id;
   table.server_id = catalog.server_id;
@@ -112,6 +116,9 @@ TableMapping MapTable(Oid relation_id, const CatalogTable& catalog) {
   table.on_error = options.OnError();
   table.cell_versions = CellVersions(options);
   table.marker_qualifier = options.Bytes("marker_qualifier");
+  table.on_duplicate = options.DuplicateRule();
+  table.cell_ttl = options.Lifetime("cell_ttl");
+  table.is_truncatable = flag("truncatable").value_or(flag("updatable").value_or(true));
   table.sample_rows = count("sample_rows");
   for (const CatalogColumn* column : Items<CatalogColumn>(catalog.columns)) {
     table.columns.push_back(PlaceColumn(*column, table, options));
@@ -130,6 +137,12 @@ TableMapping MapTable(Oid relation_id, const CatalogTable& catalog) {
 
 const ColumnMapping& TableMapping::Column(AttrNumber number) const {
   return *std::ranges::find(columns, number, &ColumnMapping::number);
+}
+
+ColumnNumbers TableMapping::AllColumns() const {
+  ColumnNumbers numbers;
+  for (const ColumnMapping& column : columns) numbers.insert(column.number);
+  return numbers;
 }
 
 TableMapping LoadTableMapping(Oid relation_id) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,8 @@ struct ColumnMapping {
 // HBase has no row without a cell, and mishandles an empty qualifier.
 inline constexpr std::string_view kEmptyRowMarker = "_row";
 
+using ColumnNumbers = std::set<AttrNumber>;
+
 struct TableMapping {
   Oid relation_id;
   Oid server_id;
@@ -54,11 +57,15 @@ struct TableMapping {
   uint32_t cell_versions;  // 0 unless the layout is `cells`
   // Phoenix's empty key-value, which every row that is written gets, in the first family.
   std::optional<std::string> marker_qualifier;
+  OnDuplicate on_duplicate;
+  std::optional<std::chrono::milliseconds> cell_ttl;
+  bool is_truncatable;
   int batch_size;
   int fetch_size;
   std::optional<int> sample_rows;
 
   [[nodiscard]] const ColumnMapping& Column(AttrNumber number) const;
+  [[nodiscard]] ColumnNumbers AllColumns() const;
 };
 
 // Throws if the definition is not one of this wrapper's foreign tables, or cannot be used.

@@ -8,7 +8,7 @@ from collections import Counter
 
 import psycopg
 import pytest
-from origin_pages import OriginPage
+from docs_pages import DocsPage
 from phoenix_tables import STORAGE, random_table
 
 ROWS = 40
@@ -219,7 +219,7 @@ def test_an_index_on_a_view_stops_writes_to_its_table(db, phoenix, schema, index
 
 
 def test_the_example_in_the_docs(db, phoenix, schema):
-    page = OriginPage("phoenix", "SALES", schema)
+    page = DocsPage("origins/phoenix", "SALES", schema)
     for statement in page.code("phoenix").split(";")[:-1]:
         phoenix.call("run", sql=statement, types=[], rows=[[]])
     try:

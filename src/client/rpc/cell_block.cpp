@@ -9,8 +9,7 @@
 namespace hbase_fdw::rpc {
 namespace {
 
-constexpr uint8_t kPutType = 4;
-constexpr size_t kKeySuffixBytes = sizeof(Cell::timestamp) + sizeof(kPutType);
+constexpr size_t kKeySuffixBytes = sizeof(Cell::timestamp) + sizeof(CellAction);
 
 std::string_view Take(std::string_view& bytes, size_t count) {
   if (count > bytes.size()) throw MalformedReply("has a cell that is cut short");
@@ -55,7 +54,7 @@ char* Put(char* out, std::string_view bytes) { return std::ranges::copy(bytes, o
 
 }  // namespace
 
-void AppendCell(std::string& block, const Cell& cell) {
+void AppendCell(std::string& block, const Cell& cell, CellAction action) {
   const size_t key_length = sizeof(uint16_t) + cell.row.size() + sizeof(uint8_t) +
                             cell.family.size() + cell.qualifier.size() + kKeySuffixBytes;
   const size_t length = (2 * sizeof(uint32_t)) + key_length + cell.value.size();
@@ -71,7 +70,7 @@ void AppendCell(std::string& block, const Cell& cell) {
   out = Put(out, cell.family);
   out = Put(out, cell.qualifier);
   out = Put(out, static_cast<uint64_t>(cell.timestamp));
-  out = Put(out, kPutType);
+  out = Put(out, static_cast<uint8_t>(action));
   Put(out, cell.value);
 }
 

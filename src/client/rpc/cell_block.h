@@ -7,11 +7,12 @@
 #include <vector>
 
 #include "client/row_page.h"
+#include "client/row_write.h"
 
 namespace hbase_fdw::rpc {
 
-// As a Put. The row and the family must be within HBase's limits.
-void AppendCell(std::string& block, const Cell& cell);
+// The row and the family must be within HBase's limits.
+void AppendCell(std::string& block, const Cell& cell, CellAction action = CellAction::kPut);
 
 // Moves `count` cells from the front of `block` to `cells`. They point into the block.
 void TakeCells(std::string_view& block, size_t count, std::vector<Cell>& cells);

@@ -171,7 +171,9 @@ void Connection::ExpireCalls(Duration now) {
 }
 
 void Connection::FailAll(const CallError& failure) {
-  for (const auto& [id, call] : calls_) call->failure_ = failure;
+  for (const auto& [id, call] : calls_) {
+    call->failure_ = failure.WithNoEffect(!unanswered_.contains(id));
+  }
   calls_.clear();
   Close();
 }

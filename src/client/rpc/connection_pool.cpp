@@ -26,7 +26,8 @@ class UnassignedRegionCall final : public Call<Reply> {
         Error(sqlstate::kFdwError,
               fmt::format("a region of HBase table \"{}\" is on no server", region_.table),
               fmt::format("It is \"{}\".", Printable(region_.name)),
-              "The master's log says why the region does not open."));
+              "The master's log says why the region does not open."))
+        .WithNoEffect();
   }
 
  private:
@@ -50,9 +51,10 @@ CallPointer<Reply> ConnectionPool::Start(std::string_view service, const CallSub
 }
 
 CallPointer<Reply> ConnectionPool::Start(const Region& region, std::string_view method,
-                                         const Message& parameter, std::string_view cell_block) {
+                                         const Message& parameter, std::string_view cell_block,
+                                         std::string_view service) {
   if (!region.server) return std::make_unique<UnassignedRegionCall>(region);
-  return Start(kClientService, {*region.server, region.table},
+  return Start(service, {*region.server, region.table},
                {method, parameter, options_.call_timeout, cell_block});
 }
 

@@ -13,6 +13,7 @@
 
 namespace hbase_fdw::rpc {
 
+inline constexpr std::string_view kAdminService = "AdminService";
 inline constexpr std::string_view kClientService = "ClientService";
 inline constexpr std::string_view kMasterService = "MasterService";
 inline constexpr std::string_view kRegistryService = "ClientMetaService";
@@ -29,7 +30,8 @@ class ConnectionPool {
                            const Request& request);
   // A call to the region's server, under call_timeout.
   CallPointer<Reply> Start(const Region& region, std::string_view method, const Message& parameter,
-                           std::string_view cell_block = {});
+                           std::string_view cell_block = {},
+                           std::string_view service = kClientService);
 
   // As in Transport.
   [[nodiscard]] Duration TimeWaited() const { return time_waited_; }

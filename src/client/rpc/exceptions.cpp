@@ -98,11 +98,8 @@ Remedy RemedyFor(std::string_view name, const wire::Exception& exception) {
   return Remedy::kTryAFewTimes;
 }
 
-}  // namespace
-
-CallError TranslateException(const wire::Exception& exception, const CallSubject& subject) {
-  const std::string_view class_name = exception.class_name();
-  const std::string_view name = class_name.substr(class_name.rfind('.') + 1);
+CallError Translate(std::string_view name, const wire::Exception& exception,
+                    const CallSubject& subject) {
   const std::string_view message = MessageOf(exception);
   const std::string& table = subject.table;
   const std::string request =
@@ -128,7 +125,11 @@ CallError TranslateException(const wire::Exception& exception, const CallSubject
         sqlstate::kUndefinedObject,
         table.empty() ? fmt::format("HBase namespace \"{}\" does not exist", PrintableText(message))
                       : fmt::format("the namespace of HBase table \"{}\" does not exist", table),
-        "Create it with the HBase shell's create_namespace.");
+        "Create it with hbase_create_namespace().");
+  }
+  if (name == "NamespaceExistException") {
+    return final_error(sqlstate::kDuplicateObject, "the HBase namespace already exists",
+                       "hbase_namespaces() lists them.");
   }
   if (name == "AccessDeniedException") {
     return final_error(sqlstate::kInsufficientPrivilege, "HBase denied permission for " + request,
@@ -150,6 +151,16 @@ CallError TranslateException(const wire::Exception& exception, const CallSubject
           Error(remedy == Remedy::kBackOff ? sqlstate::kInsufficientResources : sqlstate::kFdwError,
                 "HBase could not serve " + request, detail,
                 "That server's log has more. hbase_check() shows the cluster's state.")};
+}
+
+}  // namespace
+
+CallError TranslateException(const wire::Exception& exception, const CallSubject& subject) {
+  const std::string_view class_name = exception.class_name();
+  const std::string_view name = class_name.substr(class_name.rfind('.') + 1);
+  const CallError failure = Translate(name, exception, subject);
+  // Any other may be the failure of the log, with the edit already in it.
+  return failure.WithNoEffect(failure.remedy() != Remedy::kTryAFewTimes);
 }
 
 }  // namespace hbase_fdw::rpc

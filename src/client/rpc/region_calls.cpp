@@ -11,18 +11,6 @@ namespace {
 
 using RegionOutcomes = wire::MultiResponse::RegionOutcomes;
 
-CallSubject SubjectOf(const Region& region) {
-  return {region.server.value_or(Address()), region.table};
-}
-
-wire::MultiResponse ParseMultiResponse(const Reply& reply, size_t regions) {
-  auto response = ParseMessage<wire::MultiResponse>(reply.message);
-  if (std::cmp_not_equal(response.regions_size(), regions)) {
-    throw MalformedReply("to a batch does not answer for each region");
-  }
-  return response;
-}
-
 std::string DecodeEndpointReply(const Reply& reply) {
   auto response = ParseMessage<wire::ExecServiceResponse>(reply.message);
   return std::move(*response.mutable_value()->mutable_reply()->mutable_payload());
@@ -57,21 +45,19 @@ RowPage DecodeLookups(Reply reply, const std::vector<std::string>& keys,
   return page;
 }
 
-std::optional<CallError> FindPutFailure(const RegionOutcomes& region, size_t rows,
-                                        const CallSubject& subject) {
-  if (region.has_exception()) return TranslateException(region.exception(), subject);
-  std::vector<bool> acknowledged(rows);
-  for (const auto& outcome : region.outcomes()) {
-    if (outcome.has_exception()) return TranslateException(outcome.exception(), subject);
-    if (outcome.index() < rows) acknowledged[outcome.index()] = true;
-  }
-  if (std::cmp_not_equal(std::ranges::count(acknowledged, true), rows)) {
-    return MalformedReply("to a batch does not answer for each row");
-  }
-  return std::nullopt;
+}  // namespace
+
+CallSubject SubjectOf(const Region& region) {
+  return {region.server.value_or(Address()), region.table};
 }
 
-}  // namespace
+wire::MultiResponse ParseMultiResponse(const Reply& reply, size_t regions) {
+  auto response = ParseMessage<wire::MultiResponse>(reply.message);
+  if (std::cmp_not_equal(response.regions_size(), regions)) {
+    throw MalformedReply("to a batch does not answer for each region");
+  }
+  return response;
+}
 
 CallPointer<std::string> StartEndpointCall(ConnectionPool& pool, const Region& region,
                                            std::string payload) {
@@ -99,38 +85,6 @@ CallPointer<RowPage> StartLookup(ConnectionPool& pool, const Region& region,
   return Then(pool.Start(region, "Multi", request),
               [keys = std::move(keys), subject = SubjectOf(region)](Reply reply) {
                 return DecodeLookups(std::move(reply), keys, subject);
-              });
-}
-
-CallPointer<PutFailures> StartPuts(ConnectionPool& pool, std::span<const RegionPuts> puts) {
-  wire::MultiRequest request;
-  std::string cell_block;
-  std::vector<size_t> row_counts;
-  for (const auto& [region, rows] : puts) {
-    wire::MultiRequest::RegionActions& actions = *request.add_regions();
-    NameRegion(*actions.mutable_region(), *region);
-    for (const RowWrite* row : rows) {
-      wire::MultiRequest::Action& action = *actions.add_actions();
-      action.set_index(actions.actions_size() - 1);
-      action.mutable_mutation()->set_row(row->key);
-      action.mutable_mutation()->set_type(wire::Mutation::PUT);
-      action.mutable_mutation()->set_cell_count(static_cast<int32_t>(row->cells.size()));
-      for (const CellWrite& cell : row->cells) {
-        AppendCell(cell_block, {row->key, cell.family, cell.qualifier, cell.value,
-                                cell.timestamp.value_or(kLatestTimestamp)});
-      }
-    }
-    row_counts.push_back(rows.size());
-  }
-  const Region& first = *puts.front().region;
-  return Then(pool.Start(first, "Multi", request, cell_block),
-              [row_counts = std::move(row_counts), subject = SubjectOf(first)](const Reply& reply) {
-                const wire::MultiResponse response = ParseMultiResponse(reply, row_counts.size());
-                PutFailures failures;
-                for (const RegionOutcomes& region : response.regions()) {
-                  failures.push_back(FindPutFailure(region, row_counts[failures.size()], subject));
-                }
-                return failures;
               });
 }
 

@@ -1,7 +1,6 @@
-// The calls to a region that take one request and one reply. See Transport for their contracts.
+// The reads of a region that take one request and one reply. See Transport for their contracts.
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
@@ -16,6 +15,7 @@ CallPointer<std::string> StartEndpointCall(ConnectionPool& pool, const Region& r
 CallPointer<RowPage> StartLookup(ConnectionPool& pool, const Region& region,
                                  std::vector<std::string> keys, const CellSelection& cells);
 
-CallPointer<PutFailures> StartPuts(ConnectionPool& pool, std::span<const RegionPuts> puts);
+CallSubject SubjectOf(const Region& region);
+wire::MultiResponse ParseMultiResponse(const Reply& reply, size_t regions);
 
 }  // namespace hbase_fdw::rpc

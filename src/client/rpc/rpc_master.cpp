@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <chrono>
 #include <cstdint>
-#include <random>
 #include <utility>
 
 #include "client/bytes.h"
 #include "client/names.h"
+#include "client/nonce.h"
 
 namespace hbase_fdw::rpc {
 namespace {
@@ -17,14 +18,6 @@ namespace {
 constexpr std::chrono::milliseconds kFirstPollPause(20);
 constexpr std::chrono::milliseconds kLongestPollPause(500);
 constexpr size_t kEncodedNameBytes = 32;
-
-wire::TableName ToWire(const std::string& table) {
-  const TableNameParts parts = SplitTableName(table);
-  wire::TableName name;
-  name.set_name_space(std::string(parts.name_space));
-  name.set_qualifier(std::string(parts.qualifier));
-  return name;
-}
 
 std::string FromWire(const wire::TableName& name) {
   return JoinTableName({name.name_space(), name.qualifier()});
@@ -54,10 +47,19 @@ TableDescription Describe(const wire::TableSchema& schema) {
   return table;
 }
 
-void AddAttribute(wire::TableSchema& schema, const std::string& name, const std::string& value) {
-  wire::Pair& pair = *schema.add_attributes();
-  pair.set_name(name);
-  pair.set_value(value);
+template <class SchemaOrFamily>
+void Change(SchemaOrFamily& owner, const AttributeChanges& changes) {
+  for (int i = owner.attributes_size(); i-- > 0;) {
+    if (changes.contains(owner.attributes(i).name())) {
+      owner.mutable_attributes()->DeleteSubrange(i, 1);
+    }
+  }
+  for (const auto& [name, value] : changes) {
+    if (!value) continue;
+    wire::Pair& pair = *owner.add_attributes();
+    pair.set_name(name);
+    pair.set_value(*value);
+  }
 }
 
 Address RequireAddress(const wire::ServerName& name) {
@@ -66,12 +68,23 @@ Address RequireAddress(const wire::ServerName& name) {
   return *address;
 }
 
-uint64_t RandomNonce() {
-  std::random_device source;
-  return std::uniform_int_distribution<uint64_t>(1)(source);
+// A region's name ends with a comma, its id, a dot, its encoded name and a dot.
+uint64_t IdOf(const Region& region) {
+  const std::string_view rest = std::string_view(region.name).substr(region.name.rfind(',') + 1);
+  uint64_t id = 0;
+  std::from_chars(rest.data(), rest.data() + rest.size(), id);
+  return id;
 }
 
 }  // namespace
+
+wire::TableName ToWire(const std::string& table) {
+  const TableNameParts parts = SplitTableName(table);
+  wire::TableName name;
+  name.set_name_space(std::string(parts.name_space));
+  name.set_qualifier(std::string(parts.qualifier));
+  return name;
+}
 
 template <class Response>
 Response RpcMaster::AskOnce(std::string_view method, const Message& request,
@@ -118,10 +131,9 @@ void RpcMaster::RunProcedure(std::string_view method, ProcedureRequest request,
     throw Error(TranslateException(exception, {address_.value_or(Address()), table}));
   }
   if (result.state() != Result::FINISHED) {
-    throw Error(sqlstate::kFdwError,
-                fmt::format("the outcome of a change to HBase table \"{}\" is unknown", table),
+    throw Error(sqlstate::kOutcomeUnknown, "the outcome of a change to HBase is unknown",
                 fmt::format("The master has no record of procedure {}.", procedure.id()),
-                "hbase_tables() shows the table's present state.");
+                "hbase_tables() and hbase_namespaces() show the present state.");
   }
 }
 
@@ -140,6 +152,47 @@ ClusterStatus RpcMaster::Status() {
   }
   std::ranges::sort(status.region_servers, {}, &LiveServer::address);
   return status;
+}
+
+std::vector<ServerReport> RpcMaster::ReportServers() {
+  using Question = wire::GetClusterStatusRequest;
+  using Role = ServerReport::Role;
+  Question request;
+  for (const auto option :
+       {Question::MASTER, Question::BACKUP_MASTERS, Question::LIVE_SERVERS, Question::DEAD_SERVERS}) {
+    request.add_options(option);
+  }
+  const auto response = Ask<wire::GetClusterStatusResponse>("GetClusterStatus", request, "");
+  std::vector<ServerReport> reports;
+  const auto add = [&](Role role, const wire::ServerName& name) -> ServerReport& {
+    return reports.emplace_back(ServerReport{role, {RequireAddress(name), name.start_code()}});
+  };
+  add(Role::kMaster, response.status().master());
+  for (const auto& name : response.status().backup_masters()) add(Role::kBackupMaster, name);
+  for (const auto& live : response.status().live_servers()) {
+    const auto& load = live.load();
+    add(Role::kRegionServer, live.server()).load = {load.regions_size(), load.requests_per_second(),
+                                                    load.used_heap_mb(), load.max_heap_mb()};
+  }
+  for (const auto& name : response.status().dead_servers()) add(Role::kDeadServer, name);
+  return reports;
+}
+
+std::vector<std::string> RpcMaster::ListNamespaces() {
+  const auto response = Ask<wire::ListNamespacesResponse>("ListNamespaces", wire::Empty(), "");
+  return {response.names().begin(), response.names().end()};
+}
+
+void RpcMaster::CreateNamespace(const std::string& name) {
+  wire::CreateNamespaceRequest request;
+  request.mutable_name_space()->set_name(name);
+  RunProcedure("CreateNamespace", std::move(request), "");
+}
+
+void RpcMaster::DeleteNamespace(const std::string& name) {
+  wire::NamespaceRequest request;
+  request.set_name_space(name);
+  RunProcedure("DeleteNamespace", std::move(request), "");
 }
 
 std::vector<std::string> RpcMaster::ListTables() {
@@ -186,7 +239,7 @@ void RpcMaster::CreateTable(const TableDescription& table,
   wire::TableSchema& schema = *request.mutable_schema();
   *schema.mutable_name() = ToWire(table.name);
   for (const std::string& family : table.families) schema.add_families()->set_name(family);
-  for (const auto& [name, value] : table.attributes) AddAttribute(schema, name, value);
+  Change(schema, {table.attributes.begin(), table.attributes.end()});
   for (const std::string& key : split_keys) request.add_split_keys(key);
   RunProcedure("CreateTable", std::move(request), table.name);
 }
@@ -199,21 +252,51 @@ void RpcMaster::DeleteTable(const std::string& table) {
   RunProcedure("DeleteTable", RequestFor(table), table);
 }
 
-void RpcMaster::ChangeAttributes(const std::string& table, const AttributeEdit& edit) {
+void RpcMaster::EnableTable(const std::string& table) {
+  RunProcedure("EnableTable", RequestFor(table), table);
+}
+
+void RpcMaster::TruncateTable(const std::string& table) {
+  wire::TruncateTableRequest request;
+  *request.mutable_table() = ToWire(table);
+  request.set_preserve_splits(true);
+  RunProcedure("truncateTable", std::move(request), table);
+}
+
+void RpcMaster::ReplaceSchema(const std::string& table, wire::TableSchema schema) {
   wire::ModifyTableRequest request;
   *request.mutable_table() = ToWire(table);
-  wire::TableSchema& schema = *request.mutable_schema();
-  schema = FetchSchema(table);
-  const AttributeChanges changes = edit(Describe(schema).attributes);
-  for (int i = schema.attributes_size(); i-- > 0;) {
-    if (changes.contains(schema.attributes(i).name())) {
-      schema.mutable_attributes()->DeleteSubrange(i, 1);
-    }
-  }
-  for (const auto& [name, value] : changes) {
-    if (value) AddAttribute(schema, name, *value);
-  }
+  *request.mutable_schema() = std::move(schema);
   RunProcedure("ModifyTable", std::move(request), table);
+}
+
+void RpcMaster::ChangeAttributes(const std::string& table, const AttributeEdit& edit) {
+  wire::TableSchema schema = FetchSchema(table);
+  Change(schema, edit(Describe(schema).attributes));
+  ReplaceSchema(table, std::move(schema));
+}
+
+void RpcMaster::ChangeFamily(const std::string& table, const std::string& family,
+                             const AttributeChanges& changes) {
+  wire::TableSchema schema = FetchSchema(table);
+  auto& families = *schema.mutable_families();
+  const auto found = std::find_if(families.begin(), families.end(),
+                                  [&](const auto& other) { return other.name() == family; });
+  wire::TableSchema::Family& changed = found == families.end() ? *families.Add() : *found;
+  changed.set_name(family);
+  Change(changed, changes);
+  ReplaceSchema(table, std::move(schema));
+}
+
+void RpcMaster::SplitRegion(const Region& region, const std::string& key) {
+  wire::SplitRegionRequest request;
+  wire::RegionInfo& info = *request.mutable_region();
+  info.set_id(IdOf(region));
+  *info.mutable_table() = ToWire(region.table);
+  info.set_start_key(region.keys.start);
+  info.set_end_key(region.keys.stop);
+  request.set_key(key);
+  RunProcedure("SplitRegion", std::move(request), region.table);
 }
 
 // The FlushTable call would be simpler, but HBase 2.5 does not have it.

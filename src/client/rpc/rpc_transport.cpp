@@ -5,8 +5,19 @@
 #include "client/rpc/meta_table.h"
 #include "client/rpc/region_calls.h"
 #include "client/rpc/scan_call.h"
+#include "client/rpc/write_calls.h"
 
 namespace hbase_fdw::rpc {
+namespace {
+
+wire::RegionRequest FlaggedRequest(const Region& region) {
+  wire::RegionRequest request;
+  NameRegion(*request.mutable_region(), region);
+  request.set_flag(true);
+  return request;
+}
+
+}  // namespace
 
 CallPointer<std::monostate> RpcTransport::StartPing(const Address& server) {
   return Then(pool_.Start(kRegistryService, {server, ""},
@@ -47,8 +58,38 @@ CallPointer<RowPage> RpcTransport::StartLookup(const Region& region, std::vector
   return rpc::StartLookup(pool_, region, std::move(keys), cells);
 }
 
-CallPointer<PutFailures> RpcTransport::StartPuts(std::span<const RegionPuts> puts) {
-  return rpc::StartPuts(pool_, puts);
+CallPointer<WriteOutcomes> RpcTransport::StartWrites(std::span<const RegionWrites> writes) {
+  return rpc::StartWrites(pool_, writes);
+}
+
+CallPointer<int64_t> RpcTransport::StartIncrement(const Region& region,
+                                                  const Increment& increment) {
+  return rpc::StartIncrement(pool_, region, increment);
+}
+
+Reply RpcTransport::AskAdmin(const Region& region, std::string_view method,
+                             const Message& request) {
+  return Await(*pool_.Start(region, method, request, {}, kAdminService));
+}
+
+void RpcTransport::RequestMajorCompaction(const Region& region) {
+  AskAdmin(region, "CompactRegion", FlaggedRequest(region));
+}
+
+RegionFiles RpcTransport::DescribeFiles(const Region& region) {
+  wire::TableRequest table;
+  *table.mutable_table() = ToWire(region.table);
+  const auto loads =
+      ParseMessage<wire::GetRegionLoadResponse>(AskAdmin(region, "GetRegionLoad", table).message);
+  // This call fails if the region has gone. The other would only leave it out.
+  const auto info = ParseMessage<wire::GetRegionInfoResponse>(
+      AskAdmin(region, "GetRegionInfo", FlaggedRequest(region)).message);
+  for (const wire::RegionLoad& load : loads.regions()) {
+    if (load.region().value() != region.name) continue;
+    return {load.files(), load.last_major_compaction(), info.compaction_state() != 0,
+            info.splittable()};
+  }
+  throw CallError(Remedy::kRelocate, MalformedReply("leaves out one of the server's regions"));
 }
 
 }  // namespace hbase_fdw::rpc

@@ -31,11 +31,16 @@ class RpcTransport final : public Transport {
   CallPointer<RowPage> StartScan(const Region& region, ScanOptions options) override;
   CallPointer<RowPage> StartLookup(const Region& region, std::vector<std::string> keys,
                                    const CellSelection& cells) override;
-  CallPointer<PutFailures> StartPuts(std::span<const RegionPuts> puts) override;
+  CallPointer<WriteOutcomes> StartWrites(std::span<const RegionWrites> writes) override;
+  CallPointer<int64_t> StartIncrement(const Region& region, const Increment& increment) override;
+  void RequestMajorCompaction(const Region& region) override;
+  RegionFiles DescribeFiles(const Region& region) override;
 
   Master& master() override { return master_; }
 
  private:
+  Reply AskAdmin(const Region& region, std::string_view method, const Message& request);
+
   ConnectionPool pool_;
   Registry registry_{pool_};
   RpcMaster master_{*this, pool_, registry_};

@@ -4,10 +4,16 @@
 #include <string>
 
 #include "client/admin.h"
+#include "client/counter.h"
+#include "client/family_changes.h"
+#include "client/region_admin.h"
+#include "core/escapes.h"
+#include "core/salt_splits.h"
 #include "pg/functions/function_call.h"
 #include "pg/messages.h"
 #include "pg/options.h"
 #include "pg/table_mapping.h"
+#include "pg/write_notices.h"
 
 extern "C" {
 #include <catalog/objectaddress.h>
@@ -29,12 +35,21 @@ void RefuseUnlessUpdatable(const Server& server) {
               "Use another server, or have its owner change the option.");
 }
 
+std::shared_ptr<Cluster> ClusterToChange(const FunctionCall& call, const Server& server) {
+  call.RefuseIfReadOnly();
+  RefuseUnlessUpdatable(server);
+  return ClusterOfCurrentUser(server);
+}
+
 // What a function of (server, table_name, ...) works on, once it is known to be allowed to.
 struct Target {
   explicit Target(const FunctionCall& call)
-      : server(call.server()), table(call.table_name()), cluster(ClusterOfCurrentUser(server)) {
-    call.RefuseIfReadOnly();
-    RefuseUnlessUpdatable(server);
+      : server(call.server()), table(call.table_name()), cluster(ClusterToChange(call, server)) {}
+
+  void Switch(bool enabled) const {
+    if (SetEnabled(*cluster, table, enabled)) return;
+    Notify(fmt::format("HBase table \"{}\" is already {}, skipping", table,
+                       enabled ? "enabled" : "disabled"));
   }
 
   void NotifyOfReopening() const {
@@ -45,6 +60,14 @@ struct Target {
   std::string table;
   std::shared_ptr<Cluster> cluster;
 };
+
+// Read as the options "family" and "qualifier" are.
+std::string EscapedName(const FunctionCall& call, int index) {
+  const std::string text = call.Bytes(index);
+  if (std::optional<std::string> bytes = Unescape(ToUtf8(text))) return std::move(*bytes);
+  throw Error(sqlstate::kInvalidParameterValue, fmt::format(R"(invalid name "{}")", text), "",
+              std::string(kEscapeHint));
+}
 
 void LockOwnedTable(Oid relation_id) noexcept {
   if (!pg_class_ownercheck(relation_id, GetUserId())) {
@@ -63,8 +86,10 @@ HBASE_FDW_FUNCTION(hbase_create_mapped_table) {
   const TableMapping mapping = LoadTableMapping(relation_id);
   const Server server = UsableServer(mapping.server_id);
   RefuseUnlessUpdatable(server);
+  std::vector<std::string> splits = call.BytesArray(1);
+  if (splits.empty()) splits = SplitsBetweenBuckets(mapping.row_key);
   CreateTable(*ClusterOfCurrentUser(server),
-              {mapping.hbase_name, mapping.families, call.BytesArray(1), server.coprocessor_jar});
+              {mapping.hbase_name, mapping.families, splits, server.coprocessor_jar});
 }
 
 HBASE_FDW_FUNCTION(hbase_create_table) {
@@ -89,6 +114,50 @@ HBASE_FDW_FUNCTION(hbase_drop_table) {
 HBASE_FDW_FUNCTION(hbase_flush) {
   const Target target(call);
   FlushTable(*target.cluster, target.table);
+}
+
+HBASE_FDW_FUNCTION(hbase_compact) {
+  const Target target(call);
+  CompactTable(*target.cluster, target.table);
+}
+
+HBASE_FDW_FUNCTION(hbase_split) {
+  const Target target(call);
+  if (SplitTable(*target.cluster, target.table, call.Bytes(2))) return;
+  Notify(fmt::format("HBase table \"{}\" is already split there, skipping", target.table));
+}
+
+HBASE_FDW_FUNCTION(hbase_enable_table) { Target(call).Switch(true); }
+
+HBASE_FDW_FUNCTION(hbase_disable_table) { Target(call).Switch(false); }
+
+HBASE_FDW_FUNCTION(hbase_alter_family) {
+  const Target target(call);
+  const std::optional<FunctionCall::Scalars> settings = call.JsonScalars(3);
+  if (!settings) {
+    throw Error(sqlstate::kInvalidParameterValue,
+                "the settings must be a JSON object of strings and numbers", "",
+                R"(For example: '{"VERSIONS": 3, "COMPRESSION": "GZ"}'.)");
+  }
+  AlterFamily(*target.cluster, target.table, ToUtf8(call.Bytes(2)), *settings);
+}
+
+HBASE_FDW_FUNCTION(hbase_create_namespace) {
+  CreateNamespace(*ClusterToChange(call, call.server()), ToUtf8(call.Bytes(1)));
+}
+
+HBASE_FDW_FUNCTION(hbase_drop_namespace) {
+  DropNamespace(*ClusterToChange(call, call.server()), ToUtf8(call.Bytes(1)));
+}
+
+HBASE_FDW_FUNCTION(hbase_increment) {
+  const Target target(call);
+  RefuseSystemTable(target.table);
+  const int64_t value = AddToCounter(
+      *target.cluster, target.table,
+      {call.Bytes(2), EscapedName(call, 3), EscapedName(call, 4), DatumGetInt64(call.Argument(5))});
+  WarnOnRollback(target.table);
+  call.Return(Int64GetDatum(value));
 }
 
 HBASE_FDW_FUNCTION(hbase_attach_coprocessor) {

@@ -10,6 +10,7 @@ extern "C" {
 #include <mb/pg_wchar.h>
 #include <tcop/utility.h>
 #include <utils/array.h>
+#include <utils/jsonb.h>
 #include <utils/tuplestore.h>
 }
 
@@ -25,6 +26,16 @@ Datum TextDatum(const std::string& text) {
   const bool is_valid = CallPostgres(
       [&]() noexcept { return pg_verifymbstr(text.data(), static_cast<int>(text.size()), true); });
   return BytesToDatum(is_valid ? text : Printable(text, text.size()));
+}
+
+std::string TextOf(JsonbValue& json) {
+  if (json.type == jbvString) {
+    return ToUtf8({json.val.string.val, static_cast<size_t>(json.val.string.len)});
+  }
+  return CallPostgres([&]() noexcept -> const char* {
+    Jsonb* scalar = JsonbValueToJsonb(&json);
+    return JsonbToCString(nullptr, &scalar->root, 0);
+  });
 }
 
 }  // namespace
@@ -64,13 +75,36 @@ std::vector<std::string> FunctionCall::BytesArray(int index) const {
   return values;
 }
 
+std::optional<FunctionCall::Scalars> FunctionCall::JsonScalars(int index) const {
+  const Datum argument = Argument(index);
+  Jsonb* object = CallPostgres([&]() noexcept { return DatumGetJsonbP(argument); });
+  if (!JB_ROOT_IS_OBJECT(object)) return std::nullopt;
+  JsonbIterator* items = CallPostgres([&]() noexcept { return JsonbIteratorInit(&object->root); });
+  JsonbValue item{};
+  const auto next = [&] {
+    return CallPostgres([&]() noexcept { return JsonbIteratorNext(&items, &item, true); });
+  };
+  Scalars scalars;
+  for (next(); next() == WJB_KEY;) {
+    const std::string name = TextOf(item);
+    next();
+    if (!IsAJsonbScalar(&item)) return std::nullopt;
+    scalars[name] = item.type == jbvNull ? std::nullopt : std::optional(TextOf(item));
+  }
+  return scalars;
+}
+
 void FunctionCall::RefuseIfReadOnly() const {
   const std::string name = Name();
   CallPostgres([&]() noexcept { PreventCommandIfReadOnly(name.c_str()); });
 }
 
 void FunctionCall::StartRows() {
-  CallPostgres([&]() noexcept { InitMaterializedSRF(info_, 0); });
+  CallPostgres([&]() noexcept {
+    // A table of one column has no row type of its own.
+    const bool is_scalar = get_call_result_type(info_, nullptr, nullptr) == TYPEFUNC_SCALAR;
+    InitMaterializedSRF(info_, is_scalar ? MAT_SRF_USE_EXPECTED_DESC : 0);
+  });
 }
 
 void FunctionCall::AddRow(std::initializer_list<Field> fields) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,11 +20,11 @@
   PGDLLEXPORT Datum name(PG_FUNCTION_ARGS);    \
   PG_FUNCTION_INFO_V1(name);                   \
   Datum name(PG_FUNCTION_ARGS) {               \
-    EnterCpp([&] {                             \
+    return EnterCpp([&] {                      \
       FunctionCall call(fcinfo);               \
       name##_body(call);                       \
+      return call.result();                    \
     });                                        \
-    PG_RETURN_VOID();                          \
   }                                            \
   }                                            \
   static void name##_body(FunctionCall& call)
@@ -41,6 +42,9 @@ class FunctionCall {
   [[nodiscard]] Datum Argument(int index) const;
   [[nodiscard]] std::string Bytes(int index) const;  // of a text or a bytea
   [[nodiscard]] std::vector<std::string> BytesArray(int index) const;
+  // The members of a jsonb object, as UTF-8 text. Nothing unless all are scalars or null.
+  using Scalars = std::map<std::string, std::optional<std::string>>;
+  [[nodiscard]] std::optional<Scalars> JsonScalars(int index) const;
 
   // Most functions start with (server, table_name). The current user must have USAGE on the server.
   [[nodiscard]] Server server() const { return UsableServer(Bytes(0)); }
@@ -48,6 +52,10 @@ class FunctionCall {
 
   // For a function that changes HBase.
   void RefuseIfReadOnly() const;
+
+  // For a function that returns one value.
+  void Return(Datum value) { result_ = value; }
+  [[nodiscard]] Datum result() const { return result_; }
 
   // For a function that returns a table. It must start it even if there are no rows.
   void StartRows();
@@ -58,6 +66,7 @@ class FunctionCall {
   [[noreturn]] void RefuseNull(int index, const char* what) const;
 
   FunctionCallInfo info_;
+  Datum result_ = 0;
 };
 
 std::shared_ptr<Cluster> ClusterOfCurrentUser(const Server& server);

@@ -90,6 +90,32 @@ HBASE_FDW_FUNCTION(hbase_check) {
   }
 }
 
+HBASE_FDW_FUNCTION(hbase_status) {
+  constexpr std::array kRoles = {"master", "backup master", "region server", "dead region server"};
+  const std::shared_ptr<Cluster> cluster = ClusterOfCurrentUser(call.server());
+  call.StartRows();
+  for (const auto& [role, server, load] : cluster->transport().master().ReportServers()) {
+    const ServerReport::Load figures = load.value_or(ServerReport::Load{});
+    const auto figure = [is_known = load.has_value()](auto value) {
+      return is_known ? Field(Int64GetDatum(static_cast<int64_t>(value))) : Field();
+    };
+    const auto since_1970 = static_cast<int64_t>(server.start_code * 1000);
+    const TimestampTz epoch = CallPostgres([]() noexcept { return time_t_to_timestamptz(0); });
+    call.AddRow({TextField(kRoles.at(static_cast<size_t>(role))),
+                 TextField(server.address.ToString()), TimestampTzGetDatum(epoch + since_1970),
+                 figure(figures.regions), figure(figures.requests_per_second),
+                 figure(figures.used_heap_mb), figure(figures.max_heap_mb)});
+  }
+}
+
+HBASE_FDW_FUNCTION(hbase_namespaces) {
+  const std::shared_ptr<Cluster> cluster = ClusterOfCurrentUser(call.server());
+  call.StartRows();
+  for (const std::string& name : cluster->transport().master().ListNamespaces()) {
+    call.AddRow({TextField(Legible(name))});
+  }
+}
+
 HBASE_FDW_FUNCTION(hbase_tables) {
   const std::shared_ptr<Cluster> cluster = ClusterOfCurrentUser(call.server());
   call.StartRows();

@@ -1,11 +1,11 @@
-"""Runs the worked examples of docs/origins."""
+"""Runs the worked examples of the manual."""
 
 import os
 import re
 import subprocess
 from pathlib import Path
 
-ORIGINS = Path(__file__).parents[2] / "docs" / "origins"
+DOCS = Path(__file__).parents[2] / "docs"
 
 
 def _words(output):
@@ -14,11 +14,11 @@ def _words(output):
     return [line for line in lines if line]
 
 
-class OriginPage:
+class DocsPage:
     """A page, in which the HBase table that it calls `page_table` is `hbase_table` instead."""
 
-    def __init__(self, origin, page_table, hbase_table):
-        text = (ORIGINS / f"{origin}.md").read_text().replace(page_table, hbase_table)
+    def __init__(self, name, page_table, hbase_table):
+        text = (DOCS / f"{name}.md").read_text().replace(page_table, hbase_table)
         self._blocks = re.findall(r"^```(\w+)\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)
 
     def code(self, language):

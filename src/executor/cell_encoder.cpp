@@ -1,4 +1,4 @@
-#include "executor/row_encoder.h"
+#include "executor/cell_encoder.h"
 
 #include <fmt/format.h>
 
@@ -6,6 +6,7 @@
 
 #include "client/bytes.h"
 #include "client/names.h"
+#include "core/cell_map.h"
 #include "core/codec.h"
 #include "core/single_cell.h"
 #include "executor/value_refusal.h"
@@ -16,7 +17,12 @@
 namespace hbase_fdw {
 namespace {
 
-constexpr const char* kPhoenixMarkerValue = "x";
+constexpr const char* kMarkerValue = "x";  // as Phoenix's
+
+CellWrite Removal(const std::string& family, std::string_view qualifier) {
+  // Deleting only the newest version would uncover the one before.
+  return {family, std::string(qualifier), "", std::nullopt, CellAction::kDeleteColumn};
+}
 
 bool IsNull(const ColumnMapping& column, const TupleTableSlot* slot) {
   return slot->tts_isnull[column.number - 1];
@@ -34,18 +40,19 @@ auto Storing(const TableMapping& table, const ColumnMapping& column, const Tuple
 
 }  // namespace
 
-RowEncoder::RowEncoder(const TableMapping& table) : table_(table), key_encoder_(table) {
+CellEncoder::CellEncoder(const TableMapping& table, const ColumnNumbers& columns) : table_(table) {
   if (table.cell_versions != 0) {
-    CheckCellsLayout();
+    if (columns.size() == table.columns.size()) CheckCellsLayout();
     return;
   }
   if (table.families.empty()) {
     throw Error(sqlstate::kFdwOptionNameNotFound,
-                fmt::format(R"(cannot insert into foreign table "{}")", table.relation_name),
+                fmt::format(R"(cannot write to foreign table "{}")", table.relation_name),
                 "It maps no family, and HBase has no row without a cell.",
                 R"(Set the option "family" on the table.)");
   }
   for (const ColumnMapping& column : table.columns) {
+    if (!columns.contains(column.number)) continue;
     if (column.source == Source::kCell) AddCellColumn(column);
     if (column.source == Source::kMap) maps_.push_back(&column);
     if (column.source == Source::kTimestamp) timestamps_.push_back(&column);
@@ -53,13 +60,13 @@ RowEncoder::RowEncoder(const TableMapping& table) : table_(table), key_encoder_(
   }
 }
 
-void RowEncoder::RefuseTable(const std::string& detail, const std::string& hint) const {
+void CellEncoder::RefuseTable(const std::string& detail, const std::string& hint) const {
   throw Error(sqlstate::kInvalidTableDefinition,
-              fmt::format(R"(cannot insert into foreign table "{}")", table_.relation_name), detail,
+              fmt::format(R"(cannot write to foreign table "{}")", table_.relation_name), detail,
               hint);
 }
 
-void RowEncoder::CheckCellsLayout() const {
+void CellEncoder::CheckCellsLayout() const {
   const auto count = [&](Source source) {
     return std::ranges::count(table_.columns, source, &ColumnMapping::source);
   };
@@ -75,7 +82,7 @@ void RowEncoder::CheckCellsLayout() const {
   }
 }
 
-void RowEncoder::AddCellColumn(const ColumnMapping& column) {
+void CellEncoder::AddCellColumn(const ColumnMapping& column) {
   Columns& sharers = cells_[{column.family, column.qualifier}];
   for (const ColumnMapping* other : sharers) {
     if (column.element && other->element && column.element != other->element) continue;
@@ -86,36 +93,71 @@ void RowEncoder::AddCellColumn(const ColumnMapping& column) {
   sharers.push_back(&column);
 }
 
-RowWrite RowEncoder::Encode(TupleTableSlot* slot) const {
-  CallPostgres([&]() noexcept { slot_getallattrs(slot); });
-  RowWrite row{key_encoder_.Encode(slot), {}};
+CellEncoder::Cells CellEncoder::Encode(const TupleTableSlot* slot, bool replaces) const {
+  Cells cells;
   if (table_.cell_versions != 0) {
-    row.cells.push_back(EncodeOneCell(slot));
-    return row;
+    cells.push_back(EncodeOneCell(slot));
+    return cells;
   }
-  row.cells.reserve(cells_.size() + 1);
-  for (const auto& [address, columns] : cells_) AddCells(columns, slot, row.cells);
-  for (const ColumnMapping* column : maps_) AddMap(*column, slot, row.cells);
-  if (table_.marker_qualifier) {
-    row.cells.push_back({table_.families.front(), *table_.marker_qualifier, kPhoenixMarkerValue});
-  } else if (row.cells.empty()) {
-    row.cells.push_back({table_.families.front(), std::string(kEmptyRowMarker), ""});
-  }
-  for (const ColumnMapping* column : timestamps_) SetTimestamps(*column, slot, row.cells);
-  return row;
+  cells.reserve(cells_.size() + 1);
+  for (const auto& [address, columns] : cells_) AddCells(columns, slot, replaces, cells);
+  for (const ColumnMapping* column : maps_) AddMap(*column, slot, {}, cells);
+  AddMarker(cells);
+  for (const ColumnMapping* column : timestamps_) SetTimestamps(*column, slot, cells);
+  return cells;
 }
 
-CellWrite RowEncoder::EncodeOneCell(const TupleTableSlot* slot) const {
-  constexpr const char* kWhy = "Each row of the table is one cell.";
+CellEncoder::Cells CellEncoder::EncodeChanges(const TupleTableSlot* slot,
+                                              const ColumnNumbers& changed,
+                                              const StoredMaps& stored) const {
+  const auto is_changed = [&](const ColumnMapping* column) {
+    return changed.contains(column->number);
+  };
+  Cells cells;
+  for (const auto& [address, columns] : cells_) {
+    if (std::ranges::none_of(columns, is_changed)) continue;
+    if (columns.front()->element) {
+      throw Error(
+          sqlstate::kFeatureNotSupported,
+          fmt::format(R"(cannot update the cells of foreign table "{}")", table_.relation_name),
+          "Its columns share a cell, which Phoenix allows only in immutable tables.",
+          "Insert the whole row again.");
+    }
+    AddCells(columns, slot, true, cells);
+  }
+  for (const ColumnMapping* column : maps_) {
+    if (is_changed(column)) AddMap(*column, slot, stored(*column), cells);
+  }
+  if (!cells.empty()) AddMarker(cells);
+  for (const ColumnMapping* column : timestamps_) {
+    if (is_changed(column)) SetTimestamps(*column, slot, cells);
+  }
+  return cells;
+}
+
+std::string CellEncoder::EncodeValue(const ColumnMapping& column,
+                                     const TupleTableSlot* slot) const {
+  return RequiredBytesOf(column, slot, "Each row of the table is one cell.");
+}
+
+void CellEncoder::AddMarker(Cells& cells) const {
+  if (table_.marker_qualifier) {
+    cells.push_back(ClaimMarker(table_));
+  } else if (std::ranges::none_of(cells, &CellWrite::IsPut)) {
+    cells.push_back({table_.families.front(), std::string(kEmptyRowMarker), ""});
+  }
+}
+
+CellWrite CellEncoder::EncodeOneCell(const TupleTableSlot* slot) const {
   CellWrite cell{table_.families.empty() ? "" : table_.families.front(), "", ""};
   for (const ColumnMapping& column : table_.columns) {
-    if (column.source == Source::kCell) cell.value = RequiredBytesOf(column, slot, kWhy);
-    if (column.source == Source::kQualifier) cell.qualifier = RequiredBytesOf(column, slot, kWhy);
+    if (column.source == Source::kCell) cell.value = EncodeValue(column, slot);
+    if (column.source == Source::kQualifier) cell.qualifier = EncodeValue(column, slot);
     if (column.source == Source::kTimestamp) cell.timestamp = TimestampOf(column, slot);
     if (column.source != Source::kFamilyName || (IsNull(column, slot) && !cell.family.empty())) {
       continue;
     }
-    const std::string family = RequiredBytesOf(column, slot, kWhy);
+    const std::string family = EncodeValue(column, slot);
     if (!cell.family.empty() && family != cell.family) {
       RefuseValue(table_, column, slot,
                   Error(sqlstate::kInvalidParameterValue, "the table does not show that family", "",
@@ -127,12 +169,14 @@ CellWrite RowEncoder::EncodeOneCell(const TupleTableSlot* slot) const {
   return cell;
 }
 
-void RowEncoder::AddCells(const Columns& columns, const TupleTableSlot* slot,
-                          std::vector<CellWrite>& cells) const {
+void CellEncoder::AddCells(const Columns& columns, const TupleTableSlot* slot, bool replaces,
+                           Cells& cells) const {
   const ColumnMapping& first = *columns.front();
   if (!first.element) {
     if (std::optional<std::string> bytes = BytesOf(first, slot)) {
       cells.push_back({first.family, first.qualifier, std::move(*bytes)});
+    } else if (replaces) {
+      cells.push_back(Removal(first.family, first.qualifier));
     }
     return;
   }
@@ -146,19 +190,28 @@ void RowEncoder::AddCells(const Columns& columns, const TupleTableSlot* slot,
   cells.push_back({first.family, first.qualifier, JoinSingleCell(elements, last)});
 }
 
-void RowEncoder::AddMap(const ColumnMapping& column, const TupleTableSlot* slot,
-                        std::vector<CellWrite>& cells) const {
-  if (IsNull(column, slot)) return;
-  Storing(table_, column, slot, [&](Datum object) {
+void CellEncoder::AddMap(const ColumnMapping& column, const TupleTableSlot* slot,
+                         std::string_view stored, Cells& cells) const {
+  const auto stored_entries = UnpackCellMap(stored);
+  std::set<std::string_view> unchanged;
+  const auto add_entries = [&](Datum object) {
     // A map also shows the cells of other columns, and a row that was read has both.
     const auto others = static_cast<std::ptrdiff_t>(cells.size());
     for (auto& [qualifier, bytes] : column.map->Encode(object)) {
+      const std::pair<std::string_view, std::string_view> entry(qualifier, bytes);
+      if (const auto old = std::ranges::lower_bound(stored_entries, entry);
+          old != stored_entries.end() && *old == entry) {
+        unchanged.insert(old->first);
+        continue;
+      }
       CellWrite cell{column.family, std::move(qualifier), std::move(bytes)};
       const auto same = std::find_if(cells.begin(), cells.begin() + others, [&](const auto& other) {
         return other.family == cell.family && other.qualifier == cell.qualifier;
       });
       if (same == cells.begin() + others) {
         cells.push_back(std::move(cell));
+      } else if (!same->IsPut()) {
+        *same = std::move(cell);
       } else if (same->value != cell.value) {
         throw Error(sqlstate::kInvalidParameterValue,
                     fmt::format("another column gives cell {}:{} another value", cell.family,
@@ -166,11 +219,13 @@ void RowEncoder::AddMap(const ColumnMapping& column, const TupleTableSlot* slot,
                     "", "Give the cell's value in one place.");
       }
     }
-  });
+  };
+  if (!IsNull(column, slot)) Storing(table_, column, slot, add_entries);
+  DeleteOtherEntries(column, stored, unchanged, cells);
 }
 
-void RowEncoder::SetTimestamps(const ColumnMapping& column, const TupleTableSlot* slot,
-                               std::vector<CellWrite>& cells) const {
+void CellEncoder::SetTimestamps(const ColumnMapping& column, const TupleTableSlot* slot,
+                                Cells& cells) const {
   const std::optional<int64_t> timestamp = TimestampOf(column, slot);
   if (!timestamp) return;
   bool is_stored = false;
@@ -188,14 +243,14 @@ void RowEncoder::SetTimestamps(const ColumnMapping& column, const TupleTableSlot
                     "Give the cell a value, or leave its timestamp NULL."));
 }
 
-std::optional<std::string> RowEncoder::BytesOf(const ColumnMapping& column,
-                                               const TupleTableSlot* slot) const {
+std::optional<std::string> CellEncoder::BytesOf(const ColumnMapping& column,
+                                                const TupleTableSlot* slot) const {
   if (IsNull(column, slot) && !column.if_missing) return std::nullopt;
   return RequiredBytesOf(column, slot, R"(A missing cell is read as the option "if_missing".)");
 }
 
-std::string RowEncoder::RequiredBytesOf(const ColumnMapping& column, const TupleTableSlot* slot,
-                                        const char* why) const {
+std::string CellEncoder::RequiredBytesOf(const ColumnMapping& column, const TupleTableSlot* slot,
+                                         const char* why) const {
   if (!IsNull(column, slot)) {
     return Storing(table_, column, slot,
                    [&](Datum datum) { return EncodeColumn(column.codec, datum); });
@@ -207,8 +262,8 @@ std::string RowEncoder::RequiredBytesOf(const ColumnMapping& column, const Tuple
               why, "Give the column a value: its encoding has no bytes for NULL.");
 }
 
-std::optional<int64_t> RowEncoder::TimestampOf(const ColumnMapping& column,
-                                               const TupleTableSlot* slot) const {
+std::optional<int64_t> CellEncoder::TimestampOf(const ColumnMapping& column,
+                                                const TupleTableSlot* slot) const {
   if (IsNull(column, slot)) return std::nullopt;
   return Storing(table_, column, slot, [&](Datum datum) {
     const auto timestamp = ReadBigEndian<int64_t>(EncodeColumn(column.codec, datum));
@@ -217,6 +272,26 @@ std::optional<int64_t> RowEncoder::TimestampOf(const ColumnMapping& column,
     throw Error(sqlstate::kDatetimeFieldOverflow, "HBase has no such timestamp", "",
                 "Give a time since 1970, or NULL for the region server's.");
   });
+}
+
+void DeleteOtherEntries(const ColumnMapping& column, std::string_view stored,
+                        const std::set<std::string_view>& kept, std::vector<CellWrite>& cells) {
+  if (stored.empty()) return;
+  std::set<std::string, std::less<>> written;
+  for (const CellWrite& cell : cells) {
+    if (cell.family == column.family) written.insert(cell.qualifier);
+  }
+  for (const auto& [qualifier, bytes] : UnpackCellMap(stored)) {
+    if (!kept.contains(qualifier) && !written.contains(qualifier) &&
+        column.map->Shows(qualifier, bytes)) {
+      cells.push_back(Removal(column.family, qualifier));
+    }
+  }
+}
+
+CellWrite ClaimMarker(const TableMapping& table) {
+  return {table.families.front(), table.marker_qualifier.value_or(std::string(kEmptyRowMarker)),
+          kMarkerValue};
 }
 
 }  // namespace hbase_fdw

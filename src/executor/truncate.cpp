@@ -1,0 +1,69 @@
+#include "executor/truncate.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "client/admin.h"
+#include "client/bytes.h"
+#include "import/phoenix_indexes.h"
+#include "pg/guard.h"
+#include "pg/server.h"
+#include "pg/table_mapping.h"
+#include "pg/write_notices.h"
+
+namespace hbase_fdw {
+namespace {
+
+bool SharesKeys(const TableMapping& table) {
+  const auto first =
+      std::ranges::find_if(table.row_key, [](const KeyPiece& piece) { return !piece.salt; });
+  return first != table.row_key.end() && first->IsLiteral();
+}
+
+void CheckTruncatable(const TableMapping& table, const std::shared_ptr<Cluster>& cluster) {
+  const auto refuse = [&](const std::string& detail, const char* hint) {
+    return Error(sqlstate::kObjectNotInPrerequisiteState,
+                 fmt::format(R"(foreign table "{}" does not allow truncates)", table.relation_name),
+                 detail, hint);
+  };
+  constexpr const char* kUseDelete = "Use DELETE, which leaves the rest.";
+  if (!table.is_truncatable) {
+    throw refuse(R"(Its option "truncatable", or else "updatable", is false.)",
+                 "Its owner can change the option, on the table or on its server.");
+  }
+  if (SharesKeys(table)) {
+    throw refuse("Its row keys start with literal text, so the HBase table may have other rows.",
+                 kUseDelete);
+  }
+  const bool shows_all_families = table.cell_versions != 0 && table.families.empty();
+  const TableDescription stored = cluster->transport().master().DescribeTable(table.hbase_name);
+  for (const std::string& family : stored.families) {
+    if (shows_all_families || std::ranges::count(table.families, family) != 0) continue;
+    throw refuse(fmt::format(R"(It does not map family "{}" of HBase table "{}".)",
+                             Printable(family), Printable(table.hbase_name)),
+                 kUseDelete);
+  }
+  RefuseIfPhoenixIndexed(table, cluster);
+}
+
+}  // namespace
+
+void TruncateTables(const List* relations) {
+  std::map<std::string, std::shared_ptr<Cluster>> tables;
+  for (const RelationData* relation : Items<RelationData>(relations)) {
+    const TableMapping table = LoadTableMapping(RelationGetRelid(relation));
+    std::shared_ptr<Cluster> cluster = ClusterFor(table.server_id, GetUserId());
+    CheckTruncatable(table, cluster);
+    tables.emplace(table.hbase_name, std::move(cluster));
+  }
+  for (const auto& [name, cluster] : tables) {
+    TruncateTable(*cluster, name);
+    WarnOnRollback(name);
+  }
+}
+
+}  // namespace hbase_fdw
