@@ -17,6 +17,7 @@ import hbasefdw.vector.InvalidPlanException;
 import java.util.List;
 import java.util.Locale;
 import java.util.ResourceBundle;
+import java.util.function.IntUnaryOperator;
 
 /**
  * One request for a page: what to read, and the operators that turn the rows into the reply.
@@ -52,7 +53,7 @@ public final class PageTask {
   /** Of the last batch's last row that passed, or null. */
   private byte[] passedKey;
 
-  private PageTask(PageRequest request) {
+  private PageTask(PageRequest request, IntUnaryOperator reserveBytes) {
     ranges = Requests.ranges(request.getRangesList());
     reversed = request.getReversed();
     allowsFileReader = request.getAllowFileReader();
@@ -65,8 +66,8 @@ public final class PageTask {
     resumeAfter = resumes ? CellPosition.of(request.getResumeAfter()) : null;
     Budget asked = request.getBudget();
     budgetMillis = capped(asked.getMilliseconds(), MAX_MILLISECONDS);
-    PageBudget budget =
-        new PageBudget(capped(asked.getBytes(), MAX_BYTES), capped(asked.getRows(), MAX_ROWS));
+    int bytes = reserveBytes.applyAsInt(capped(asked.getBytes(), MAX_BYTES));
+    PageBudget budget = new PageBudget(bytes, capped(asked.getRows(), MAX_ROWS));
     pipeline = new Pipeline(plan, budget, RawBatch.CAPACITY);
     RowKeyTemplate template = new RowKeyTemplate(plan.getMapping().getRowKeyList());
     excluded = new ExcludedKeys(template, plan.getPieceRangesList());
@@ -75,8 +76,13 @@ public final class PageTask {
 
   /** Checks and compiles a serialized PageRequest, of which nothing is trusted. */
   public static PageTask parse(byte[] request) throws PlanException {
+    return parse(request, IntUnaryOperator.identity());
+  }
+
+  /** The same, for a page of no more bytes than {@code reserveBytes} grants of those it wants. */
+  public static PageTask parse(byte[] request, IntUnaryOperator reserveBytes) throws PlanException {
     try {
-      return new PageTask(Requests.parseRequest(request));
+      return new PageTask(Requests.parseRequest(request), reserveBytes);
     } catch (InvalidPlanException e) {
       throw new PlanException(e.getMessage(), e);
     }

@@ -1,5 +1,6 @@
 package hbasefdw.endpoint;
 
+import hbasefdw.page.PageMemory;
 import hbasefdw.page.PageTask;
 import hbasefdw.page.PlanException;
 import hbasefdw.source.PageReader;
@@ -9,6 +10,7 @@ import hbasefdw.source.RegionLease;
 import hbasefdw.source.RowTooLargeException;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
 import org.apache.hadoop.hbase.ipc.RpcCall;
 import org.apache.hadoop.hbase.ipc.RpcServer;
@@ -27,8 +29,8 @@ final class PageCall {
   /** Throws only HBase's own exceptions, whose classes tell the client whether to retry. */
   static byte[] answer(RegionCoprocessorEnvironment environment, RegionCache cache, byte[] request)
       throws IOException {
-    try {
-      PageTask task = PageTask.parse(request);
+    try (PageMemory memory = memoryForPage(environment)) {
+      PageTask task = PageTask.parse(request, memory::reserve);
       return task.isProbe() ? PageTask.probeReply() : readPage(environment, cache, task);
     } catch (PlanException e) {
       return PageTask.unsupported(e.getMessage());
@@ -39,6 +41,12 @@ final class PageCall {
       LOG.error("hbase_fdw could not compute a page", e);
       return PageTask.failed(e.toString());
     }
+  }
+
+  private static PageMemory memoryForPage(RegionCoprocessorEnvironment environment) {
+    // HBase shares this map among all coprocessors of one name, whichever jar they are from.
+    Object used = environment.getSharedData().computeIfAbsent("page bytes", key -> new AtomicLong());
+    return new PageMemory(Runtime.getRuntime().maxMemory(), (AtomicLong) used);
   }
 
   private static byte[] readPage(
