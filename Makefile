@@ -9,7 +9,7 @@
 #   make test                                every test, likewise
 #   make bench [ROWS=n] [SYSTEMS='a b'] [QUERIES='a b'] [KEEP=1] [LOAD_ONLY=1]
 #                                            KEEP=1 leaves the cluster up and loaded for the next run
-#                                            QUERIES may also name scaling and dashboards
+#                                            QUERIES may also name indexes, scaling and dashboards
 #   make bench-kernels [JMH='arguments']     the coprocessor's kernels alone, with no cluster
 #   make cluster-up [SERVERS=2] [PHOENIX=1]  a throw-away cluster with the current code installed
 #   make cluster-down

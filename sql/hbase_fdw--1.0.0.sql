@@ -76,6 +76,10 @@ CREATE FUNCTION hbase_check_table(foreign_table regclass)
 RETURNS TABLE (item text, status text, detail text, hint text)
 AS 'MODULE_PATHNAME' LANGUAGE C ROWS 10;
 
+CREATE FUNCTION hbase_indexes(foreign_table regclass)
+RETURNS TABLE (name text, columns text[], state text, table_name text)
+AS 'MODULE_PATHNAME' LANGUAGE C ROWS 3;
+
 CREATE FUNCTION hbase_import_hive(
   server text, name text, columns text, mapping text, table_name text, properties jsonb DEFAULT '{}')
 RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
@@ -126,6 +130,16 @@ RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
 CREATE FUNCTION hbase_detach_coprocessor(server text, table_name text)
 RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
 
+-- These three are for the foreign table's owner.
+CREATE FUNCTION hbase_create_index(foreign_table regclass, name text, columns text[])
+RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
+
+CREATE FUNCTION hbase_drop_index(foreign_table regclass, name text)
+RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C;
+
+CREATE FUNCTION hbase_verify_index(foreign_table regclass, name text, repair boolean DEFAULT false)
+RETURNS TABLE (row_key bytea, problem text) AS 'MODULE_PATHNAME' LANGUAGE C ROWS 10;
+
 REVOKE EXECUTE ON FUNCTION
   hbase_create_table(regclass, bytea[]),
   hbase_create_table(text, text, text[], bytea[]),
@@ -140,5 +154,8 @@ REVOKE EXECUTE ON FUNCTION
   hbase_drop_namespace(text, text),
   hbase_increment(text, text, bytea, text, text, bigint),
   hbase_attach_coprocessor(text, text),
-  hbase_detach_coprocessor(text, text)
+  hbase_detach_coprocessor(text, text),
+  hbase_create_index(regclass, text, text[]),
+  hbase_drop_index(regclass, text),
+  hbase_verify_index(regclass, text, boolean)
 FROM PUBLIC;

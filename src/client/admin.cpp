@@ -8,14 +8,15 @@
 
 #include "client/attachment.h"
 #include "client/bytes.h"
+#include "client/endpoint.h"
+#include "client/entry_tables.h"
 #include "client/jar_proof.h"
 
 namespace hbase_fdw {
 namespace {
 
-// HBase checks neither of these before it starts a procedure, which can then not finish.
-constexpr size_t kMaxDirectoryNameBytes = 255;
-constexpr size_t kRegionNameOverheadBytes = 64;  // a region's name is a row key in hbase:meta
+// A region's name is a row key in hbase:meta. With a longer one, a procedure could not finish.
+constexpr size_t kRegionNameOverheadBytes = 64;
 
 void SortAndDeduplicate(std::vector<std::string>& values) {
   std::ranges::sort(values);
@@ -71,8 +72,9 @@ std::vector<TableSummary> SummarizeTables(Cluster& cluster) {
   std::map<std::string, TableSummary> summaries;
   for (const std::string& name : master.ListTables()) summaries[name].name = name;
   for (TableDescription& table : master.DescribeTables()) {
-    summaries[table.name] = {table.name, false, std::move(table.families),
-                             AttachedJar(table.attributes)};
+    std::optional<std::string> jar = AttachedJar(table.attributes);
+    if (jar) jar = WithoutDigest(*jar);
+    summaries[table.name] = {table.name, false, std::move(table.families), std::move(jar)};
   }
   std::vector<TableSummary> tables;
   for (auto& [name, summary] : summaries) {
@@ -106,8 +108,13 @@ void CreateTable(Cluster& cluster, NewTable table) {
 }
 
 void DropTable(Cluster& cluster, const std::string& table) {
+  Master& master = cluster.transport().master();
   SetEnabled(cluster, table, false);
-  cluster.transport().master().DeleteTable(table);
+  for (const TableDescription& entries : EntryTablesOf(cluster, master.DescribeTable(table))) {
+    SetEnabled(cluster, entries.name, false);
+    master.DeleteTable(entries.name);
+  }
+  master.DeleteTable(table);
 }
 
 void TruncateTable(Cluster& cluster, const std::string& table) {
@@ -157,13 +164,27 @@ bool AttachCoprocessor(Cluster& cluster, const std::string& table, const std::st
                        const std::function<void()>& before_reopening) {
   RefuseSystemTable(table);
   Master& master = cluster.transport().master();
-  if (ChangesToAttach(master.DescribeTable(table).attributes, jar).empty()) return false;
-  WithProvenJar(cluster, jar, table, [&] {
-    before_reopening();
-    master.ChangeAttributes(
-        table, [&](const TableAttributes& attributes) { return ChangesToAttach(attributes, jar); });
-  });
-  return true;
+  bool has_changed = false;
+  const auto attach = [&](const std::string& name, const std::string& path) {
+    if (ChangesToAttach(master.DescribeTable(name).attributes, path).empty()) return;
+    WithProvenJar(cluster, path, name, [&] {
+      if (!std::exchange(has_changed, true)) before_reopening();
+      master.ChangeAttributes(name, [&](const TableAttributes& attributes) {
+        return ChangesToAttach(attributes, path);
+      });
+    });
+  };
+  const TableDescription before = master.DescribeTable(table);
+  std::string path = AttachedJar(before.attributes).value_or(jar);
+  if (WithoutDigest(path) != jar) path = jar;
+  attach(table, path);
+  if (master.IsEnabled(table)) {
+    const std::string digest = ProbeEndpoint(cluster, table, JarCheck::kCompareWithFile).newer_jar;
+    if (!digest.empty()) path = WithDigest(jar, digest);
+    attach(table, path);
+  }
+  for (const TableDescription& entries : EntryTablesOf(cluster, before)) attach(entries.name, path);
+  return has_changed;
 }
 
 bool DetachCoprocessor(Cluster& cluster, const std::string& table,

@@ -14,6 +14,7 @@ namespace {
 constexpr std::string_view kClassName = "hbasefdw.endpoint.HBaseFdwCoprocessor";
 constexpr std::string_view kClassPath = "classpath";
 constexpr std::string_view kKeyPrefix = "coprocessor$";
+constexpr std::string_view kDigestStart = "{,.md5-";
 constexpr int kUserPriority = 1073741823;
 
 struct Attachment {
@@ -82,6 +83,14 @@ std::optional<std::string> AttachedJar(const TableAttributes& attributes) {
   const std::vector<Attachment> attachments = FindAttachments(attributes);
   if (attachments.empty()) return std::nullopt;
   return std::string(attachments.front().jar);
+}
+
+std::string WithDigest(std::string_view jar, std::string_view digest) {
+  return fmt::format("{}{}{}}}", jar, kDigestStart, digest);
+}
+
+std::string WithoutDigest(std::string_view jar) {
+  return std::string(jar.substr(0, jar.rfind(kDigestStart)));
 }
 
 AttributeChanges ChangesToAttach(const TableAttributes& attributes, std::string_view jar) {

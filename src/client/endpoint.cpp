@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <deque>
 #include <optional>
 
@@ -24,10 +25,11 @@ std::optional<plan::Page> AwaitPage(Transport& transport, Call<std::string>& cal
 
 }  // namespace
 
-EndpointCoverage ProbeRegions(Transport& transport, const RegionMap& map) {
+EndpointCoverage ProbeRegions(Transport& transport, const RegionMap& map, JarCheck check) {
   const std::vector<Region>& regions = map.regions();
   plan::PageRequest request;
   request.set_protocol_version(plan::PROTOCOL_VERSION_CURRENT);
+  request.set_compare_jar(check == JarCheck::kCompareWithFile);
 
   EndpointCoverage coverage;
   coverage.regions = regions.size();
@@ -44,6 +46,10 @@ EndpointCoverage ProbeRegions(Transport& transport, const RegionMap& map) {
     const bool usable = page && page->status() == plan::Page::OK;
     if (usable) ++coverage.regions_with_endpoint;
     if (page) versions.insert(PrintableText(page->jar_version()));
+    if (usable && !page->newer_jar().empty() &&
+        std::ranges::all_of(page->newer_jar(), IsAsciiLetterOrDigit)) {
+      coverage.newer_jar = page->newer_jar();
+    }
     if (page && !usable) coverage.problem = PrintableText(page->message());
     if (usable && region.server) coverage.servers_with_endpoint.insert(*region.server);
   }
@@ -75,9 +81,9 @@ Error RowTooLarge(const std::string& table, std::string_view refusal) {
           "Name only the keys that you need, as with ->>, or use layout 'cells'."};
 }
 
-EndpointCoverage ProbeEndpoint(Cluster& cluster, const std::string& table) {
+EndpointCoverage ProbeEndpoint(Cluster& cluster, const std::string& table, JarCheck check) {
   return WithRetries(cluster.transport(), Stage::kStarting, [&] {
-    return ProbeRegions(cluster.transport(), *cluster.CurrentRegions(table));
+    return ProbeRegions(cluster.transport(), *cluster.CurrentRegions(table), check);
   });
 }
 

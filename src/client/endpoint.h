@@ -25,11 +25,16 @@ struct EndpointCoverage {
   std::set<Address> servers_with_endpoint;
   std::string jar_version;  // all that answered, if they differ
   std::string problem;      // the message of a region that answered UNSUPPORTED
+  std::string newer_jar;    // see Page.newer_jar
+
+  [[nodiscard]] bool IsComplete() const { return regions_with_endpoint == regions; }
 };
 
+enum class JarCheck : uint8_t { kNone, kCompareWithFile };
+
 // Asks every region, once.
-EndpointCoverage ProbeRegions(Transport& transport, const RegionMap& map);
+EndpointCoverage ProbeRegions(Transport& transport, const RegionMap& map, JarCheck check = JarCheck::kNone);
 // The same for the table's current regions, with retries.
-EndpointCoverage ProbeEndpoint(Cluster& cluster, const std::string& table);
+EndpointCoverage ProbeEndpoint(Cluster& cluster, const std::string& table, JarCheck check = JarCheck::kNone);
 
 }  // namespace hbase_fdw

@@ -17,8 +17,6 @@
 namespace hbase_fdw {
 namespace {
 
-// A region reads its settings from its table's descriptor before the server's configuration.
-constexpr const char* kAbortOnError = "hbase.coprocessor.abortonerror";
 constexpr const char* kScratchSince = "hbase_fdw.scratch_since";
 constexpr std::chrono::seconds kScratchLifetime = std::chrono::minutes(10);
 constexpr size_t kMaxWitnesses = 8;
@@ -134,7 +132,7 @@ void Prove(Cluster& cluster, const std::string& scratch, const std::string& jar,
         is_about_jar ? jar_hint : error.hint());
   }
   const auto unproven = ServersOutside(servers, coverage.servers_with_endpoint);
-  if (unproven.empty() && coverage.regions_with_endpoint == coverage.regions) return;
+  if (unproven.empty() && coverage.IsComplete()) return;
   throw Unproven(
       sqlstate::kObjectNotInPrerequisiteState, jar,
       fmt::format("On a scratch table it did not answer from {}. {}.", fmt::join(unproven, ", "),

@@ -6,6 +6,9 @@
 
 namespace hbase_fdw {
 
+// HBase does not check this before it starts a procedure, which can then not finish.
+inline constexpr size_t kMaxDirectoryNameBytes = 255;
+
 // The name as HBase itself writes it: "namespace:table", or bare in the default namespace. Throws
 // if HBase would refuse it. All other functions of the client expect names in this form.
 std::string NormalizeTableName(std::string_view name);

@@ -6,139 +6,63 @@
 #include <utility>
 
 #include "core/codec.h"
-#include "core/comparison.h"
 #include "core/row_key_order.h"
 #include "core/row_key_salts.h"
-#include "core/vector.h"
 
 namespace hbase_fdw {
 namespace {
 
-constexpr size_t kMaxCrossedBoxes = 10'000;
-
 using Boxes = std::vector<Box>;
 
-struct Field {
-  size_t index;
-  const StoredType* stored;
-};
-
-size_t CountRanges(const Boxes& boxes) {
-  size_t count = 0;
-  for (const Box& box : boxes) {
-    count += std::ranges::max_element(box, {}, &RangeSet::size)->size();
-  }
-  return count;
-}
-
-class BoxFinder {
+class RowKeyFields : public KeyFields {
  public:
-  BoxFinder(const RowKeyLayout& layout, const plan::Mapping& mapping)
-      : layout_(layout), mapping_(mapping) {}
-
-  [[nodiscard]] Boxes AllOf(const Conjunction& conditions) const {
-    Boxes boxes = Unlimited();
-    for (const plan::Expression& condition : conditions) boxes = Cross(boxes, Find(condition));
-    return boxes;
-  }
-
- private:
-  [[nodiscard]] Boxes Unlimited() const { return {Box(CountFields(layout_), Everything())}; }
-
-  [[nodiscard]] Boxes Find(const plan::Expression& condition) const {
-    if (condition.has_constant()) {
-      const auto value = VectorReader(condition.constant(), plan::Type::BOOLEAN, 1)[0];
-      return value == Value(int64_t{1}) ? Unlimited() : Boxes{};
-    }
-    const plan::Function function = condition.call().function();
-    const Conjunction& arguments = condition.call().arguments();
-    switch (function) {
-      case plan::AND:
-        return AllOf(arguments);
-      case plan::OR:
-        return AnyOf(arguments);
-      case plan::EQUAL:
-      case plan::LESS:
-      case plan::LESS_OR_EQUAL:
-      case plan::GREATER:
-      case plan::GREATER_OR_EQUAL:
-        if (arguments[0].has_constant()) {
-          return Limit(arguments[1], Commuted(function), arguments[0]);
-        }
-        return Limit(arguments[0], function, arguments[1]);
-      case plan::IN:
-        return Limit(arguments[0], plan::EQUAL, arguments[1]);
-      case plan::LIKE:
-        return Limit(arguments[0], plan::LIKE, arguments[1]);
-      case plan::IS_NULL:
-        return LimitToNull(arguments[0]);
-      default:
-        return Unlimited();
+  RowKeyFields(const RowKeyLayout& layout, const plan::Mapping& mapping)
+      : layout_(layout), mapping_(mapping), types_(CountFields(layout)) {
+    for (size_t piece = 0; piece < layout.size(); ++piece) {
+      types_[piece] = &layout[piece].stored;
+      for (const SaltInput& input : layout[piece].salt_inputs) {
+        if (input.field >= layout.size()) types_[input.field] = &input.stored;
+      }
     }
   }
 
-  [[nodiscard]] Boxes AnyOf(const Conjunction& conditions) const {
-    Boxes boxes;
-    for (const plan::Expression& condition : conditions) {
-      std::ranges::move(Find(condition), std::back_inserter(boxes));
-    }
-    return boxes;
-  }
+  [[nodiscard]] size_t size() const override { return types_.size(); }
 
-  // `column <function> any of the constant's values`.
-  [[nodiscard]] Boxes Limit(const plan::Expression& column, plan::Function function,
-                            const plan::Expression& constant) const {
-    const std::optional<Field> field = FieldOf(column);
-    if (!field || !constant.has_constant()) return Unlimited();
-    const size_t count = constant.constant().nulls().size();
-    const VectorReader values(constant.constant(), constant.type().kind(), count);
-    std::vector<KeyRange> ranges;
-    for (size_t i = 0; i < count; ++i) {
-      const std::optional<Value> value = values[i];
-      if (!value) continue;
-      std::ranges::move(function == plan::LIKE
-                            ? PartsLike(*field->stored, std::get<std::string_view>(*value))
-                            : PartsComparing(*field->stored, function, *value),
-                        std::back_inserter(ranges));
-    }
-    RangeSet bytes = Union(std::move(ranges));
-    const std::optional<std::string> null = NullBytes(*field->stored);
-    if (null && bytes != Everything()) bytes = Difference(bytes, {Only(*null)});
-    return LimitTo(field->index, std::move(bytes));
-  }
-
-  [[nodiscard]] Boxes LimitToNull(const plan::Expression& column) const {
-    const std::optional<Field> field = FieldOf(column);
-    if (!field || field->index >= layout_.size() ||
-        mapping_.on_error() == plan::ON_ERROR_SET_NULL ||
-        !HasOneSpelling(NullKeysOf(layout_, field->index))) {
-      return Unlimited();
-    }
-    return LimitTo(field->index, {Only(NullPart(layout_[field->index]).value_or(""))});
-  }
-
-  [[nodiscard]] Boxes LimitTo(size_t field, RangeSet bytes) const {
-    if (bytes.empty()) return {};
-    Boxes boxes = Unlimited();
-    boxes.front()[field] = std::move(bytes);
-    return boxes;
-  }
-
-  [[nodiscard]] std::optional<Field> FieldOf(const plan::Expression& expression) const {
-    if (!expression.has_column()) return std::nullopt;
-    const plan::Column& column = mapping_.columns(static_cast<int>(expression.column()));
-    if (column.has_key_piece())
-      return Field{column.key_piece(), &layout_[column.key_piece()].stored};
+  [[nodiscard]] std::optional<size_t> FieldOf(size_t position) const override {
+    const plan::Column& column = mapping_.columns(static_cast<int>(position));
+    if (column.has_key_piece()) return column.key_piece();
     for (const KeyPiece& piece : layout_) {
       for (const SaltInput& input : piece.salt_inputs) {
-        if (input.field >= layout_.size() && IsInput(column, input)) {
-          return Field{input.field, &input.stored};
-        }
+        if (input.field >= layout_.size() && IsInput(column, input)) return input.field;
       }
     }
     return std::nullopt;
   }
 
+  [[nodiscard]] RangeSet Matching(size_t field, plan::Function function,
+                                  const std::vector<Value>& values) const override {
+    const StoredType& stored = *types_[field];
+    std::vector<KeyRange> ranges;
+    for (const Value& value : values) {
+      std::ranges::move(function == plan::LIKE
+                            ? PartsLike(stored, std::get<std::string_view>(value))
+                            : PartsComparing(stored, function, value),
+                        std::back_inserter(ranges));
+    }
+    const RangeSet bytes = Union(std::move(ranges));
+    const std::optional<std::string> null = NullBytes(stored);
+    return null && bytes != Everything() ? Difference(bytes, {Only(*null)}) : bytes;
+  }
+
+  [[nodiscard]] RangeSet Nulls(size_t field) const override {
+    if (field >= layout_.size() || mapping_.on_error() == plan::ON_ERROR_SET_NULL ||
+        !HasOneSpelling(NullKeysOf(layout_, field))) {
+      return Everything();
+    }
+    return {Only(NullPart(layout_[field]).value_or(""))};
+  }
+
+ private:
   // Of the columns in cells, only those that feed a salt are canonical.
   [[nodiscard]] bool IsInput(const plan::Column& column, const SaltInput& input) const {
     if (!column.has_cell() || !column.codec().canonical()) return false;
@@ -147,29 +71,9 @@ class BoxFinder {
            column.element() == input.element.value_or(0);
   }
 
-  static Boxes Cross(const Boxes& left, const Boxes& right) {
-    if (left.size() > 1 && right.size() > 1 && left.size() * right.size() > kMaxCrossedBoxes) {
-      return left;
-    }
-    const size_t left_ranges = CountRanges(left);
-    const size_t right_ranges = CountRanges(right);
-    if (std::max(left_ranges * right.size(), right_ranges * left.size()) >
-        std::max({kMaxCrossedRanges, left_ranges, right_ranges})) {
-      return left;
-    }
-    Boxes boxes;
-    for (const Box& a : left) {
-      for (const Box& b : right) {
-        Box box;
-        std::ranges::transform(a, b, std::back_inserter(box), Intersection);
-        if (std::ranges::none_of(box, &RangeSet::empty)) boxes.push_back(std::move(box));
-      }
-    }
-    return boxes;
-  }
-
   const RowKeyLayout& layout_;
   const plan::Mapping& mapping_;
+  std::vector<const StoredType*> types_;  // of each field
 };
 
 // How many ways there are to choose a value for each of the fields, or 0 if they are not listed or
@@ -215,7 +119,7 @@ void AddSalted(const RowKeyLayout& layout, size_t piece, Box box, size_t limit, 
 
 Boxes BoxesFor(const RowKeyLayout& layout, const plan::Mapping& mapping,
                const Conjunction& conditions) {
-  Boxes boxes = BoxFinder(layout, mapping).AllOf(conditions);
+  Boxes boxes = FindBoxes(RowKeyFields(layout, mapping), conditions);
   for (size_t piece = layout.size(); piece-- > 0;) {
     if (FieldsOfSalt(layout, piece).empty()) continue;
     Boxes salted;
@@ -236,10 +140,6 @@ Boxes BoxesAsWholeKey(const RowKeyLayout& key, const plan::Plan& plan,
     if (is_chosen(column)) stand_in.set_key_piece(0);
   }
   return BoxesFor(key, mapping, plan.conditions());
-}
-
-bool ListsValues(const RangeSet& field) {
-  return std::ranges::all_of(field, &KeyRange::IsSingleKey);
 }
 
 }  // namespace hbase_fdw

@@ -216,25 +216,34 @@ RangeSet PartsComparing(const StoredType& stored, plan::Function comparison, con
   }
 }
 
+std::string LiteralStart(std::string_view pattern) {
+  std::string start;
+  for (size_t at = 0; at < pattern.size() && pattern[at] != '%' && pattern[at] != '_'; ++at) {
+    if (pattern[at] == '\\' && ++at == pattern.size()) break;
+    start += pattern[at];
+  }
+  return start;
+}
+
 RangeSet PartsLike(const StoredType& stored, std::string_view pattern) {
   const Codec& codec = stored.codec;
-  std::optional<std::string> first;  // the literal text before any wildcard, if there is one
-  std::string last;                  // that after all of them
+  bool has_wildcard = false;
+  std::string last;  // the literal text after all wildcards
   for (size_t at = 0; at < pattern.size(); ++at) {
     if (pattern[at] == '%' || pattern[at] == '_') {
-      if (!first) first = last;
+      has_wildcard = true;
       last.clear();
       continue;
     }
     if (pattern[at] == '\\') ++at;
     // A trailing escape is an error, if a row gets that far.
     if (at == pattern.size()) {
-      return codec.reversed() ? Everything() : StringsStartingWith(stored, first.value_or(last));
+      return codec.reversed() ? Everything() : StringsStartingWith(stored, LiteralStart(pattern));
     }
     last += pattern[at];
   }
-  if (!first && stored.type.kind != Type::CHAR) return PartsComparing(stored, plan::EQUAL, last);
-  if (!codec.reversed()) return StringsStartingWith(stored, first.value_or(last));
+  if (!has_wildcard && stored.type.kind != Type::CHAR) return PartsComparing(stored, plan::EQUAL, last);
+  if (!codec.reversed()) return StringsStartingWith(stored, LiteralStart(pattern));
   // Padding would come first.
   if (stored.type.kind == Type::CHAR || codec.width() != 0 || !IsBare(codec)) return Everything();
   return StringsStartingWith(stored, HoldsCharacters(stored)

@@ -37,6 +37,9 @@ bool NarrowsByOrder(const StoredType& stored);
 // `part <comparison> value`, for a comparison other than NOT_EQUAL. Text is in UTF-8.
 RangeSet PartsComparing(const StoredType& stored, plan::Function comparison, const Value& value);
 
+// The text that a LIKE pattern has before any wildcard.
+std::string LiteralStart(std::string_view pattern);
+
 // This goes by the pattern's start, or by its end if the part is reversed.
 RangeSet PartsLike(const StoredType& stored, std::string_view pattern);
 

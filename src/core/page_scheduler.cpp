@@ -118,7 +118,7 @@ size_t PageScheduler::Capacity(const RegionMap& map) const {
 // Chooses the cuts at the start, and again once the read has proved to be long. Under a LIMIT, it
 // waits for that proof.
 void PageScheduler::Divide() {
-  if (request_.method != ReadMethod::kEndpoint) return;
+  if (request_.method != ReadMethod::kEndpoint || !request_.divides_regions) return;
   if (!parts_) {
     std::shared_ptr<const RegionMap> map = cluster_->Regions(request_.table, stage_);
     const ReadParts::Limits limits{static_cast<size_t>(request_.max_parallel_calls),

@@ -25,6 +25,7 @@ struct ReadRequest {
   ReadMethod method = ReadMethod::kEndpoint;
   bool reversed = false;
   bool in_order = false;  // deliver the pages in the order of their keys
+  bool divides_regions = true;  // among several calls, where there are cores to spare
   bool allow_file_reader = true;
   bool allow_column_cache = true;
   bool allow_filters = true;      // HBase's stock filters, in plain scans

@@ -72,7 +72,7 @@ EndpointCoverage CoverageOf(const ScanSource& source, const Scan* scan) {
 
 std::string MissingCoprocessor(const ScanSource& source, const Scan* scan) {
   const EndpointCoverage coverage = CoverageOf(source, scan);
-  if (coverage.regions_with_endpoint == coverage.regions) return "";
+  if (coverage.IsComplete()) return "";
   const char* attach = CallPostgres([&]() noexcept {
     return psprintf("SELECT hbase_attach_coprocessor(%s, %s)",
                     quote_literal_cstr(GetForeignServer(source.table.server_id)->servername),
@@ -150,6 +150,7 @@ void ShowStatistics(const ScanStatistics& statistics, ExplainState* output) {
     reasons.push_back(DescribeScannerReason(reason, detail));
   }
   Show(output, "Scanner Reason", Joined(reasons, " "));
+  if (const char* why = statistics.why_index_was_not_used) Show(output, "Index Not Used", why);
 }
 
 }  // namespace
@@ -165,7 +166,11 @@ void ExplainScan(const ForeignScanState* node, const Scan* scan, ExplainState* o
     Show(output, label, Joined(AsSql(source.table, expressions), between));
   };
   ExplainTable(source.table.hbase_name, output);
-  Show(output, "HBase Operation", kOperationNames.at(static_cast<size_t>(spec.operation)));
+  const bool is_index_scan = spec.index != NIL && spec.operation == Operation::kScan;
+  Show(output, "HBase Operation",
+       is_index_scan ? "Index Scan" : kOperationNames.at(static_cast<size_t>(spec.operation)));
+  if (spec.index != NIL) Show(output, "Index", spec.IndexName());
+  show_sql("Index Ranges", spec.index_conditions, " AND ");
   show_sql("Key Ranges", spec.key_conditions, " AND ");
   show_sql("Skip Scan", spec.seek_conditions, " AND ");
   Show(output, "Key Order", kOrderNames.at(static_cast<size_t>(spec.key_order)));

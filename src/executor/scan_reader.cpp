@@ -38,6 +38,7 @@ ScanReader::ScanReader(ForeignScanState* node, const ScanSource& source, const R
       filter_(filter),
       mark_(source.table.hbase_name, node->ss.ps.state),
       plan_builder_(source.spec, work, decoder, node->ss.ps.ps_ExprContext) {
+  if (source.spec.index != NIL) index_.emplace(source.spec, source.table, decoder, source.cluster);
   if (source.spec.batch_parameter == kNowhere) return;
   CallPostgres([&]() noexcept {
     batches_.emplace(node, source.spec.batch_parameter, source.spec.batch_size);
@@ -54,6 +55,9 @@ bool ScanReader::PlanReads() {
   const ScanSpec& spec = source_.spec;
   ReadRequest request = NewReadRequest(source_.table, plan_builder_.Build(), spec.pushdown);
   if (only_keys_) request.ranges = *only_keys_;
+  if (const char* why = index_ ? index_->Narrow(request, stage_) : nullptr) {
+    statistics_.why_index_was_not_used = why;
+  }
   const bool is_lookup = spec.operation == Operation::kLookup &&
                          std::ranges::all_of(request.ranges, &KeyRange::IsSingleKey);
   if (is_lookup && !SummarizesRows(request.plan.mapping())) request.method = ReadMethod::kLookup;

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "core/stream_merge.h"
+#include "executor/index_reader.h"
 #include "executor/key_batches.h"
 #include "executor/plan_builder.h"
 #include "executor/row_filter.h"
@@ -28,6 +29,7 @@ struct ScanStatistics {
   uint64_t rows_sent = 0;
   uint64_t rows_handed_back = 0;
   std::map<plan::Page::ScannerReason, std::string> scanner_reasons;  // with a detail of each
+  const char* why_index_was_not_used = nullptr;
 };
 
 // What a scan node reads, which EXPLAIN needs even if it never runs.
@@ -64,6 +66,7 @@ class ScanReader {
   ReadMark mark_;
   PlanBuilder plan_builder_;
   std::optional<KeyBatches> batches_;
+  std::optional<IndexReader> index_;
   std::optional<RangeSet> only_keys_;
   bool has_started_ = false;
   ReadRequest request_;

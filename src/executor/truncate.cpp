@@ -9,6 +9,9 @@
 
 #include "client/admin.h"
 #include "client/bytes.h"
+#include "client/endpoint.h"
+#include "client/entry_tables.h"
+#include "core/remote_index.h"
 #include "import/phoenix_indexes.h"
 #include "pg/guard.h"
 #include "pg/server.h"
@@ -50,6 +53,18 @@ void CheckTruncatable(const TableMapping& table, const std::shared_ptr<Cluster>&
   RefuseIfPhoenixIndexed(table, cluster);
 }
 
+// An index is whole at every step: until its own table is emptied, it only has spare entries.
+void EmptyIndexes(const std::shared_ptr<Cluster>& cluster, const std::string& name) {
+  const TableDescription table = cluster->transport().master().DescribeTable(name);
+  for (const plan::IndexDefinition& index : StoredIndexes(table)) {
+    CreateEntryTable(*cluster, table, index);
+    TruncateTable(*cluster, name + index.table_suffix());
+    if (index.format() == plan::INDEX_FORMAT_CURRENT && ProbeEndpoint(*cluster, name).IsComplete()) {
+      RemoteIndex(cluster, name, index.id()).Build([](uint64_t /*rows*/) {});
+    }
+  }
+}
+
 }  // namespace
 
 void TruncateTables(const List* relations) {
@@ -63,6 +78,7 @@ void TruncateTables(const List* relations) {
   for (const auto& [name, cluster] : tables) {
     TruncateTable(*cluster, name);
     WarnOnRollback(name);
+    EmptyIndexes(cluster, name);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <string_view>
 
+#include "client/entry_tables.h"
 #include "core/family_settings.h"
 #include "core/row_sampler.h"
 #include "import/local_names.h"
@@ -183,6 +184,7 @@ class TableSample {
 std::vector<RemoteTable> SampledTablesIn(const std::shared_ptr<Cluster>& cluster,
                                          const std::string& name_space, int sample_rows) {
   std::vector<std::string> names = cluster->transport().master().ListTablesIn(name_space);
+  std::erase_if(names, IsNamedLikeEntryTable);
   std::ranges::sort(names);
   std::vector<RemoteTable> tables;
   tables.reserve(names.size());

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <string>
 
+#include "index.pb.h"
 #include "plan.pb.h"
 
 extern "C" {

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "planner/boolean_conditions.h"
+#include "planner/costs.h"
 #include "planner/row_independence.h"
 
 extern "C" {
@@ -105,8 +106,24 @@ Conditions::Conditions(PlannerInfo* root, const TableInfo& table, const List* jo
       refusals_ = list_append_unique(refusals_, makeString(pstrdup(translator.refusal())));
   }
   key_use_ = ForeseeKeyUse(table.key_columns, translated_);
-  for (const RestrictInfo* used : Items<RestrictInfo>(Members(shippable_, key_use_.conditions))) {
+  if (!is_lookup() && table.indexes != NIL) ChooseIndex(table.indexes);
+  const Bitmapset* narrowing = bms_union(key_use_.conditions, index_use_.conditions);
+  for (const RestrictInfo* used : Items<RestrictInfo>(Members(shippable_, narrowing))) {
     narrows_by_join_ |= list_member_ptr(join_conditions, used);
+  }
+}
+
+void Conditions::ChooseIndex(const List* indexes) noexcept {
+  Cost least = enable_seqscan ? CostOfRanges(RowsRead()) : std::numeric_limits<Cost>::infinity();
+  for (const UsableIndex* index : Items<UsableIndex>(indexes)) {
+    Bitmapset* used = ForeseeKeyUse(index->columns, translated_).conditions;
+    if (used == nullptr) continue;
+    const IndexUse use{index, used, RowsLeftBy(Members(shippable_, used)),
+                       RowsLeftBy(Members(shippable_, bms_union(used, key_use_.conditions)))};
+    const Cost cost = CostByIndex(use.entries, use.rows);
+    if (cost >= least) continue;
+    least = cost;
+    index_use_ = use;
   }
 }
 
@@ -119,6 +136,7 @@ double Conditions::RowsLeftBy(List* conditions) const noexcept {
 
 double Conditions::RowsRead() const noexcept {
   if (is_lookup()) return clamp_row_est(key_use_.keys);
+  if (uses_index()) return index_use_.rows;
   List* narrowing = Members(shippable_, key_use_.conditions);
   const double in_ranges = RowsLeftBy(narrowing);
   return std::max(RowsLeftBy(list_concat(narrowing, Members(shippable_, key_use_.seek_conditions))),
@@ -132,6 +150,10 @@ double Conditions::RowsPassing() const noexcept { return RowsLeftBy(all_); }
 List* Conditions::Place(ScanSpec& spec, bool is_gated) const noexcept {
   spec.key_conditions = Members(clauses_, key_use_.conditions);
   if (spec.FiltersRemotely()) spec.seek_conditions = Members(clauses_, key_use_.seek_conditions);
+  if (uses_index()) {
+    spec.UseIndex(*index_use_.index);
+    spec.index_conditions = Members(clauses_, index_use_.conditions);
+  }
   if (spec.pushdown) spec.kept_local = refusals_;
   // With pushdown off, the key's conditions still give the ranges.
   spec.conditions = spec.pushdown ? NIL : spec.key_conditions;

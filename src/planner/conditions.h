@@ -1,8 +1,9 @@
-// Decides where each of a scan's conditions runs, and how many rows they leave.
+// Decides where each of a scan's conditions runs, which index they use, and how many rows they leave.
 #pragma once
 
 #include "planner/key_conditions.h"
 #include "planner/table_info.h"
+#include "planner/usable_indexes.h"
 
 namespace hbase_fdw {
 
@@ -25,6 +26,8 @@ class Conditions {
   [[nodiscard]] const List* translated() const { return translated_; }  // RemoteExpressions
   [[nodiscard]] List* local() const { return local_; }  // RestrictInfos that cannot be shipped
 
+  [[nodiscard]] bool uses_index() const { return index_use_.index != nullptr; }
+  [[nodiscard]] double EntriesRead() const { return index_use_.entries; }
   [[nodiscard]] double RowsRead() const noexcept;
   [[nodiscard]] double RowsPassingRemote() const noexcept;
   [[nodiscard]] double RowsPassing() const noexcept;
@@ -34,6 +37,14 @@ class Conditions {
   List* Place(ScanSpec& spec, bool is_gated) const noexcept;
 
  private:
+  struct IndexUse {
+    const UsableIndex* index;
+    Bitmapset* conditions;  // positions in `shippable_`
+    double entries;
+    double rows;
+  };
+
+  void ChooseIndex(const List* indexes) noexcept;
   [[nodiscard]] double RowsLeftBy(List* conditions) const noexcept;
 
   PlannerInfo* root_;
@@ -45,6 +56,7 @@ class Conditions {
   List* local_ = NIL;
   List* refusals_ = NIL;
   KeyUse key_use_{};  // its positions are in `shippable_`
+  IndexUse index_use_{};
   bool narrows_by_join_ = false;
 };
 

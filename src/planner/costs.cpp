@@ -20,6 +20,10 @@ constexpr Cost kSentRowCost = 0.03;
 // A plain scan sends every cell, each with its own copy of the key.
 constexpr Cost kPlainRowCost = 0.4;
 constexpr Cost kGetCost = 2;
+constexpr Cost kIndexLookupCost = 50;
+constexpr Cost kEntryCost = 0.06;
+// A region seeks to the row, and reads a block for it alone.
+constexpr Cost kIndexedRowCost = 0.6;
 // The first calls of merged streams overlap.
 constexpr Cost kStreamCost = 10;
 // A group arrives once from each page that meets it.
@@ -33,6 +37,12 @@ Cost ReadRowCost(const ScanSpec& spec) {
 }
 
 }  // namespace
+
+Cost CostOfRanges(double rows) { return rows * kRegionRowCost; }
+
+Cost CostByIndex(double entries, double rows) {
+  return kIndexLookupCost + (entries * kEntryCost) + (rows * kIndexedRowCost);
+}
 
 Estimate EstimateRead(PlannerInfo* root, const ScanSpec& spec,
                       const Conditions& conditions) noexcept {
@@ -50,7 +60,7 @@ Estimate EstimateRead(PlannerInfo* root, const ScanSpec& spec,
 
   QualCost local;
   cost_qual_eval(&local, conditions.local(), root);
-  const Cost reading = conditions.RowsRead() * ReadRowCost(spec);
+  const Cost reading = conditions.uses_index() ? CostByIndex(conditions.EntriesRead(), conditions.RowsRead()) : conditions.RowsRead() * ReadRowCost(spec);
   const Cost first_row = kRoundTripCost + (spec.stream_count - 1) * kStreamCost + local.startup;
   return {rows, groups, first_row + (spec.operation == Operation::kAggregate ? reading : 0),
           first_row + reading + sent * (kSentRowCost + local.per_tuple)};

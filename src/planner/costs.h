@@ -14,6 +14,10 @@ struct Estimate {
   Cost total;
 };
 
+// Of finding rows, in no order.
+Cost CostOfRanges(double rows);
+Cost CostByIndex(double entries, double rows);
+
 Estimate EstimateRead(PlannerInfo* root, const ScanSpec& spec,
                       const Conditions& conditions) noexcept;
 

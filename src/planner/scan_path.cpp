@@ -28,7 +28,7 @@ bool IsKeyColumn(PlannerInfo* /*root*/, RelOptInfo* /*relation*/, EquivalenceCla
   return IsA(candidate, Var) && candidate->varattno == static_cast<KeyColumn*>(column)->number;
 }
 
-// The sets of other tables that might supply parts of the key, as Bitmapsets.
+// The sets of other tables that might supply parts of the key or of an index, as Bitmapsets.
 List* KeySuppliers(PlannerInfo* root, const TableInfo& table) noexcept {
   RelOptInfo* relation = table.relation;
   List* conditions = list_copy(relation->joininfo);
@@ -37,6 +37,9 @@ List* KeySuppliers(PlannerInfo* root, const TableInfo& table) noexcept {
     for (KeyColumn* column : Items<KeyColumn>(table.key_columns)) {
       columns =
           list_concat_unique_ptr(list_append_unique_ptr(columns, column), column->salt_inputs);
+    }
+    for (const UsableIndex* index : Items<UsableIndex>(table.indexes)) {
+      columns = list_concat(columns, index->columns);
     }
     for (KeyColumn* column : Items<KeyColumn>(columns)) {
       if (column->number == InvalidAttrNumber) continue;

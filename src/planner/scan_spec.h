@@ -9,6 +9,7 @@
 #include "core/groups/measure.h"
 #include "core/key_streams.h"
 #include "pg/postgres.h"
+#include "planner/usable_indexes.h"
 
 namespace hbase_fdw {
 
@@ -27,6 +28,11 @@ struct ScanSpec {
   List* conditions = NIL;       // sent to the regions; the executor finds key ranges in them
   List* key_conditions = NIL;   // those that are expected to narrow the ranges
   List* seek_conditions = NIL;  // those that regions are expected to seek by
+  // Strings: the name and the id of an index that gives the keys to read. Without it, or if it
+  // turns out to be unusable, the answer is the same.
+  List* index = NIL;
+  List* index_columns = NIL;     // the numbers of its first columns
+  List* index_conditions = NIL;  // those of `conditions` that are expected to narrow it
   // An integer for each condition to enforce, in order: 1 for the next of `conditions`, 0 for the
   // next of the plan's own quals.
   List* is_remote = NIL;
@@ -68,6 +74,10 @@ struct ScanSpec {
   List* top_n_refusal = NIL;  // likewise for ORDER BY, which `require` does not insist on
 
   [[nodiscard]] bool FiltersRemotely() const { return pushdown && operation != Operation::kLookup; }
+
+  void UseIndex(const UsableIndex& usable) noexcept;
+  [[nodiscard]] const char* IndexName() const { return strVal(linitial(index)); }
+  [[nodiscard]] uint64_t IndexId() const { return strtou64(strVal(lsecond(index)), nullptr, 10); }
 
   [[nodiscard]] List* FinalKeys() const noexcept;
   [[nodiscard]] List* FinalAggregates() const noexcept;

@@ -8,9 +8,11 @@
 #include "planner/early_grouping.h"
 #include "planner/key_columns.h"
 #include "planner/row_independence.h"
+#include "planner/usable_indexes.h"
 
 extern "C" {
 #include <foreign/fdwapi.h>
+#include <miscadmin.h>
 #include <optimizer/cost.h>
 }
 
@@ -20,10 +22,22 @@ namespace {
 // Before ANALYZE. People put large tables in HBase, and a small guess would have joins rescan them.
 constexpr double kAssumedRows = 100'000;
 
-void DescribeRowKey(TableInfo& info) {
+// Asking HBase costs a round trip, which a lookup by key should not pay.
+bool MayUseIndex(PlannerInfo* root, const TableInfo& table) noexcept {
+  if (!table.spec.pushdown || !enable_indexscan) return false;
+  const Conditions conditions(root, table);
+  return !conditions.is_lookup() && (conditions.translated() != NIL ||
+                                     table.relation->joininfo != NIL || table.relation->has_eclass_joins);
+}
+
+void DescribeKeys(PlannerInfo* root, TableInfo& info) {
   const TableMapping table = LoadTableMapping(info.relation_id);
   info.key_columns = KeyColumnsOf(table);
   info.reads_backwards = table.cell_versions == 0;
+  if (table.cell_versions == 0 && CallPostgres([&]() noexcept { return MayUseIndex(root, info); })) {
+    const Oid owner = info.relation->userid;
+    info.indexes = IndexesOf(table, OidIsValid(owner) ? owner : GetUserId());
+  }
 }
 
 // Whether a policy or a barrier view, at any level of the statement, may be hiding rows.
@@ -65,10 +79,10 @@ void GetForeignRelSize(PlannerInfo* root, RelOptInfo* relation, Oid relation_id)
   relation->fdw_private = &table;
   table.relation_id = relation_id;
   table.relation = relation;
-  EnterCpp([&] { DescribeRowKey(table); });
   table.spec.pushdown = settings::pushdown != settings::kPushdownOff;
   table.subquery_parameters = SubqueryParameters(root);
   table.spec.conceals_data = MayHideRows(root);
+  EnterCpp([&] { DescribeKeys(root, table); });
 
   if (relation->tuples < 0) relation->tuples = kAssumedRows;
   const Conditions conditions(root, table);

@@ -16,6 +16,7 @@ struct TableInfo {
   Oid relation_id = InvalidOid;
   RelOptInfo* relation = nullptr;
   List* key_columns = NIL;  // KeyColumns, in the key's order
+  List* indexes = NIL;      // UsableIndexes
   bool reads_backwards = true;
 
   // What every scan of it has in common. Here and in paths, Vars have the table's own range index.

@@ -9,6 +9,7 @@ from bench import orders, report, scaling
 from bench.chart import draw_chart
 from bench.dashboards import report_dashboards
 from bench.data_sets import LOADED, ORDERS, DataSet
+from bench.indexes import INDEXED, format_indexes, measure_indexes
 from bench.loading import load_missing
 from bench.measure import BRIEF, LOOKUP, USUAL, Result, WrongAnswerError, time_query
 from bench.queries import EXPORT, LOAD, QUERIES, Query
@@ -23,6 +24,7 @@ from cluster.settings import BUILD, Settings
 OUTPUT = BUILD / "bench"
 DASHBOARDS = "dashboards"
 SCALING = "scaling"
+INDEXES = "indexes"
 HEAP_MB = 8192
 
 
@@ -30,8 +32,8 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
     parser.add_argument("--rows", type=orders.row_count, default=2_000_000)
     parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=list(SYSTEMS))
-    choices = [*QUERIES, DASHBOARDS, SCALING]
-    parser.add_argument("--queries", nargs="+", choices=choices, default=list(QUERIES))
+    choices = [*QUERIES, INDEXES, DASHBOARDS, SCALING]
+    parser.add_argument("--queries", nargs="+", choices=choices, default=[*QUERIES, INDEXES])
     parser.add_argument("--keep", action="store_true", help="use and leave a loaded cluster")
     parser.add_argument("--load-only", action="store_true", help="time nothing")
     return parser.parse_args()
@@ -46,6 +48,8 @@ def tables_needed(
                 yield system.store, query.data_set
     if DASHBOARDS in names:
         yield stores.plain, ORDERS
+    if INDEXES in names:
+        yield stores.heap, INDEXED
     if SCALING in names:
         yield from ((stores.plain, data_set) for data_set in scaling.DATA_SETS)
 
@@ -110,6 +114,10 @@ def run_benchmark(stores: Stores, arguments: argparse.Namespace) -> None:
         print(f"\n{scaling.format_scaling(points)}\n")
     if measured := list(measure(stores, systems, queries)):
         report_results(measured, arguments.rows)
+    if INDEXES in arguments.queries:
+        indexed = list(measure_indexes(stores))
+        report.write_json(indexed, OUTPUT / "indexes.json")
+        print(f"\n{format_indexes(indexed)}")
 
 
 def main() -> None:

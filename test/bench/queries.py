@@ -15,6 +15,8 @@ class Query:
     # For a prepared statement: what to take its parameters from, in a row of the heap table, and
     # Phoenix's names for their types.
     parameters: tuple[tuple[str, str], ...] = ()
+    # How many sets of those to draw. The heap table answers each.
+    draws: int = 2000
 
 
 def _by_status(limit: str) -> str:

@@ -97,10 +97,10 @@ class HBaseStore(Store):
         return self._resources.enter_context(self._cluster.hbase.benchmark_tool())
 
     @abstractmethod
-    def _create(self, data_set: DataSet) -> None: ...
+    def create(self, data_set: DataSet) -> None: ...
 
     @abstractmethod
-    def _write(self, data_set: DataSet, rows_sql: str) -> None: ...
+    def write(self, data_set: DataSet, rows_sql: str) -> None: ...
 
     @abstractmethod
     def _delete(self, data_set: DataSet, keys_sql: str) -> None: ...
@@ -110,20 +110,20 @@ class HBaseStore(Store):
 
     def load(self, data_set: DataSet) -> None:
         table = self.table(data_set)
-        self._create(data_set)
+        self.create(data_set)
         if data_set.family_settings:
             self.tool.alter_families(table, data_set.family_settings)
         if data_set.source:
             self.tool.bulk_copy(self.table(data_set.source), table, data_set.shop_offsets)
         else:
-            self._write(data_set, f"TABLE {data_set.heap_table}")
+            self.write(data_set, f"TABLE {data_set.heap_table}")
             self.tool.flush(table)
         # A major compaction also gathers the guideposts by which Phoenix divides its scans.
         self.tool.compact(table)
         if data_set == LIVE:
             self.tool.set_attribute(table, "COMPACTION_ENABLED", "false")
             for step in live.FLUSHED_STEPS:
-                self._write(LIVE, live.written_rows_sql(step))
+                self.write(LIVE, live.written_rows_sql(step))
                 self._delete(LIVE, live.deleted_keys_sql(step))
                 self.tool.flush(table)
             self.tool.snapshot(table)
@@ -136,7 +136,7 @@ class HBaseStore(Store):
             self.tool.restore(table)
         self._prepare(data_set)
         if data_set == LIVE:
-            self._write(LIVE, live.written_rows_sql(live.MEMSTORE_STEP))
+            self.write(LIVE, live.written_rows_sql(live.MEMSTORE_STEP))
         if not data_set.is_cold:
             self.tool.cache_blocks(table)
         yield
@@ -153,10 +153,10 @@ class PlainStore(HBaseStore):
     def table(self, data_set: DataSet) -> str:
         return data_set.name
 
-    def _create(self, data_set: DataSet) -> None:
+    def create(self, data_set: DataSet) -> None:
         orders.create_empty_table(self._session, data_set)
 
-    def _write(self, data_set: DataSet, rows_sql: str) -> None:
+    def write(self, data_set: DataSet, rows_sql: str) -> None:
         self._session.execute(f"INSERT INTO {data_set.foreign_table} {rows_sql}")
 
     def _delete(self, data_set: DataSet, keys_sql: str) -> None:
@@ -205,7 +205,7 @@ class PhoenixStore(HBaseStore):
     def table(self, data_set: DataSet) -> str:
         return f"{self._prefix}_{data_set.name}".upper()
 
-    def _create(self, data_set: DataSet) -> None:
+    def create(self, data_set: DataSet) -> None:
         table = self.table(data_set)
         splits = ", ".join(str(value) for value, _ in self._session.execute(data_set.splits_sql))
         self.peer.call("execute", sql=f"DROP TABLE IF EXISTS {table}")
@@ -218,7 +218,7 @@ class PhoenixStore(HBaseStore):
                 SPLIT ON ({splits})""",
         )
 
-    def _write(self, data_set: DataSet, rows_sql: str) -> None:
+    def write(self, data_set: DataSet, rows_sql: str) -> None:
         values = ", ".join("?" for _ in data_set.columns)
         self._for_each_row(rows_sql, f"UPSERT INTO {self.table(data_set)} VALUES ({values})")
 

@@ -11,7 +11,6 @@ from bench import orders
 from bench.answers import Rows
 from bench.queries import NEW_CONSTANTS, Query
 
-_KEYS = 2000
 # Every discount is a multiple of this.
 _DISCOUNT_STEP = 1 / 64
 
@@ -34,7 +33,7 @@ def _trials(query: Query) -> list[Trial]:
         keys: Sequence[Sequence[str]] = [()]
         if query.parameters:
             values = ", ".join(f"({source})::text" for source, _ in query.parameters)
-            sample = f"SELECT * FROM {table} ORDER BY hashint8(order_id) LIMIT {_KEYS}"
+            sample = f"SELECT * FROM {table} ORDER BY hashint8(order_id) LIMIT {query.draws}"
             keys = session.execute(f"SELECT {values} FROM ({sample}) sample").fetchall()
         sql = query.sql.format(table=table)
         return [Trial(key, session.execute(sql, key).fetchall()) for key in keys]

@@ -62,7 +62,7 @@ class HBase:
         servers = [*self.region_servers, self.master]
         return ",".join(f"localhost:{self.port(server)}" for server in servers)
 
-    def start(self) -> None:
+    def start(self, *, handlers: int = 30) -> None:
         """Starts whatever is not running, and returns without waiting for regions to open."""
         self._configure()
         self.zookeeper.start(
@@ -76,9 +76,9 @@ class HBase:
         master = self._java("master", ["-Xmx512m", *QUICK_START])
         self.master.start([*master, "org.apache.hadoop.hbase.master.HMaster", "start"])
         for server in self.region_servers:
-            self._start_region_server(server)
+            self._start_region_server(server, handlers)
 
-    def _start_region_server(self, server: Daemon) -> None:
+    def _start_region_server(self, server: Daemon, handlers: int) -> None:
         heap = self._settings.region_server_heap_mb
         tuning = ["-XX:+UseParallelGC", f"-Xms{heap}m"]
         options = [f"-Xmx{heap}m", *(tuning if self._settings.tuned else QUICK_START)]
@@ -87,6 +87,7 @@ class HBase:
                 *self._java(server.name, options),
                 "org.apache.hadoop.hbase.regionserver.HRegionServer",
                 f"-Dhbase.regionserver.port={self.port(server)}",
+                f"-Dhbase.regionserver.handler.count={handlers}",
                 "start",
             ]
         )

@@ -110,9 +110,9 @@ class RegionServers:
     def kill(self, port):
         self.by_port[port].stop()
 
-    def restart(self):
+    def restart(self, **options):
         """Starts the dead ones, and waits until every region is open again."""
-        self._hbase.start()
+        self._hbase.start(**options)
         self._hbase.wait_until_ready(self._tool)
 
 

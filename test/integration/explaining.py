@@ -2,7 +2,7 @@
 
 
 def scan_node(db, query):
-    node = db.execute(f"EXPLAIN (ANALYZE, FORMAT JSON) {query}").fetchone()[0][0]["Plan"]
-    while node["Node Type"] != "Foreign Scan":
-        node = node["Plans"][0]
+    nodes = [db.execute(f"EXPLAIN (ANALYZE, FORMAT JSON) {query}").fetchone()[0][0]["Plan"]]
+    while (node := nodes.pop(0))["Node Type"] != "Foreign Scan":
+        nodes[:0] = node.get("Plans", [])
     return node

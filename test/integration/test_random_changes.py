@@ -23,8 +23,9 @@ ASSIGNMENTS = st.one_of(
 )
 
 
-def test_scans_and_cached_aggregates_agree(db, hbase_table):
+def test_scans_cached_aggregates_and_index_scans_agree(db, hbase_table):
     twins = Twins(db, hbase_table, options=", on_duplicate 'replace'")
+    db.execute("SELECT hbase_create_index('remote', 'by_n', '{n,label}')")
     cached_rows = []
 
     def administer(function, *arguments):
@@ -73,6 +74,12 @@ def test_scans_and_cached_aggregates_agree(db, hbase_table):
             twins.agree_on("TABLE $t")
             twins.agree_on(totals)
             cached_rows.append(scan_node(db, totals.replace("$t", "remote"))["Rows From Cache"])
+            for condition in ["n = 1", "n IN (0, 2) AND label = 'a'", "n BETWEEN 2 AND 4"]:
+                query = f"SELECT * FROM $t WHERE {condition}"
+                twins.agree_on(query)
+                node = scan_node(db, query.replace("$t", "remote"))
+                assert node["HBase Operation"] == "Index Scan"
+                assert "Index Not Used" not in node
 
     quick = settings(
         max_examples=12,

@@ -5,35 +5,20 @@
 
 #include "client/admin.h"
 #include "client/counter.h"
+#include "client/entry_tables.h"
 #include "client/family_changes.h"
 #include "client/region_admin.h"
 #include "core/escapes.h"
 #include "core/salt_splits.h"
 #include "pg/functions/function_call.h"
+#include "pg/functions/rights.h"
+#include "pg/index_catalog.h"
 #include "pg/messages.h"
-#include "pg/options.h"
 #include "pg/table_mapping.h"
 #include "pg/write_notices.h"
 
-extern "C" {
-#include <catalog/objectaddress.h>
-#include <foreign/foreign.h>
-#include <storage/lmgr.h>
-#include <utils/acl.h>
-}
-
 namespace hbase_fdw {
 namespace {
-
-void RefuseUnlessUpdatable(const Server& server) {
-  const Options options(
-      CallPostgres([&]() noexcept { return GetForeignServer(server.id)->options; }));
-  if (options.Flag("updatable").value_or(true)) return;
-  throw Error(sqlstate::kObjectNotInPrerequisiteState,
-              fmt::format(R"(server "{}" does not allow changes to HBase)", server.name),
-              R"(Its option "updatable" is false.)",
-              "Use another server, or have its owner change the option.");
-}
 
 std::shared_ptr<Cluster> ClusterToChange(const FunctionCall& call, const Server& server) {
   call.RefuseIfReadOnly();
@@ -69,21 +54,11 @@ std::string EscapedName(const FunctionCall& call, int index) {
               std::string(kEscapeHint));
 }
 
-void LockOwnedTable(Oid relation_id) noexcept {
-  if (!pg_class_ownercheck(relation_id, GetUserId())) {
-    aclcheck_error(ACLCHECK_NOT_OWNER, get_relkind_objtype(get_rel_relkind(relation_id)),
-                   get_rel_name(relation_id));
-  }
-  LockRelationOid(relation_id, AccessShareLock);
-}
-
 }  // namespace
 
 HBASE_FDW_FUNCTION(hbase_create_mapped_table) {
   call.RefuseIfReadOnly();
-  const Oid relation_id = DatumGetObjectId(call.Argument(0));
-  CallPostgres([&]() noexcept { LockOwnedTable(relation_id); });
-  const TableMapping mapping = LoadTableMapping(relation_id);
+  const TableMapping mapping = OwnedTable(DatumGetObjectId(call.Argument(0)));
   const Server server = UsableServer(mapping.server_id);
   RefuseUnlessUpdatable(server);
   std::vector<std::string> splits = call.BytesArray(1);
@@ -118,7 +93,14 @@ HBASE_FDW_FUNCTION(hbase_flush) {
 
 HBASE_FDW_FUNCTION(hbase_compact) {
   const Target target(call);
-  CompactTable(*target.cluster, target.table);
+  Cluster& cluster = *target.cluster;
+  CompactTable(cluster, target.table);
+  // That may have left entries spare, and a compaction of their table starts a sweep.
+  const TableDescription table = cluster.transport().master().DescribeTable(target.table);
+  for (const TableDescription& entries : EntryTablesOf(cluster, table)) {
+    FlushTable(cluster, entries.name);
+    CompactTable(cluster, entries.name);
+  }
 }
 
 HBASE_FDW_FUNCTION(hbase_split) {
@@ -177,6 +159,7 @@ HBASE_FDW_FUNCTION(hbase_attach_coprocessor) {
 
 HBASE_FDW_FUNCTION(hbase_detach_coprocessor) {
   const Target target(call);
+  ForgetIndexes();
   if (!DetachCoprocessor(*target.cluster, target.table, [&] { target.NotifyOfReopening(); })) {
     Notify(fmt::format("HBase table \"{}\" does not have the coprocessor, skipping", target.table));
   }

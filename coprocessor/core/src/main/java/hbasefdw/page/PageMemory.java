@@ -9,7 +9,9 @@ import java.util.concurrent.atomic.AtomicLong;
  * smaller ones.
  */
 public final class PageMemory implements AutoCloseable {
-  /** Granted even beyond the limit. There are no more pages at once than the server has handlers. */
+  /**
+   * Granted even beyond the limit. There are no more pages at once than the server has handlers.
+   */
   static final int LEAST_BYTES = 256 << 10;
 
   /** A page is copied about three times on its way out, so this is about an eighth of the heap. */

@@ -43,6 +43,8 @@ public final class PageTask {
   private final boolean reversed;
   private final boolean allowsFileReader;
   private final boolean allowsColumnCache;
+  private final boolean comparesJar;
+  private final IndexTask indexTask;
   private final Plan plan;
   private final int budgetMillis;
   private final int cutsWanted;
@@ -59,7 +61,14 @@ public final class PageTask {
     allowsFileReader = request.getAllowFileReader();
     cutsWanted = capped(request.getCutsWanted(), MAX_CUTS);
     allowsColumnCache = request.getAllowColumnCache();
-    plan = ranges.isEmpty() || cutsWanted > 0 ? PROBE_PLAN : Requests.parsePlan(request.getPlan());
+    comparesJar = request.getCompareJar();
+    Plan sent =
+        ranges.isEmpty() || cutsWanted > 0 ? PROBE_PLAN : Requests.parsePlan(request.getPlan());
+    indexTask =
+        sent.hasIndexRequest()
+            ? new IndexTask(Requests.parseIndexRequest(sent.getIndexRequest()))
+            : null;
+    plan = sent.hasIndexRequest() ? PROBE_PLAN : sent;
     scope = new CellScope(plan);
     require(!(reversed && scope.isCellsLayout()), "the cells layout cannot be read backwards");
     boolean resumes = scope.isCellsLayout() && request.hasResumeAfter();
@@ -91,6 +100,15 @@ public final class PageTask {
   /** Whether the request only asks if the Endpoint is there. */
   public boolean isProbe() {
     return ranges.isEmpty() && cutsWanted == 0;
+  }
+
+  public boolean comparesJar() {
+    return comparesJar;
+  }
+
+  /** If this is not null, it takes the place of the plan, and no batch is to be fed. */
+  public IndexTask indexTask() {
+    return indexTask;
   }
 
   /** If this is not 0, the request is only for {@link #cutsReply}. */
@@ -212,11 +230,13 @@ public final class PageTask {
     if (progress.resumeAfter != null) {
       page.setResumeAfter(progress.resumeAfter.toMessage());
     }
-    return pipeline.finish(page);
+    return indexTask == null
+        ? pipeline.finish(page)
+        : page.setIndexReply(indexTask.finish()).build().toByteArray();
   }
 
-  public static byte[] probeReply() {
-    return reply(Page.Status.OK).build().toByteArray();
+  public static byte[] probeReply(String newerJar) {
+    return reply(Page.Status.OK).setNewerJar(newerJar).build().toByteArray();
   }
 
   public static byte[] cutsReply(List<byte[]> cuts, int processors) {

@@ -7,6 +7,7 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Parser;
 import hbasefdw.plan.Bound;
+import hbasefdw.plan.IndexRequest;
 import hbasefdw.plan.PageRequest;
 import hbasefdw.plan.Plan;
 import hbasefdw.plan.ProtocolVersion;
@@ -43,6 +44,14 @@ final class Requests {
   static Plan parsePlan(ByteString bytes) {
     require(bytes.size() <= MAX_PLAN_BYTES, "the plan is over " + MAX_PLAN_BYTES + " bytes");
     return parse(Plan.parser(), bytes.newCodedInput());
+  }
+
+  static IndexRequest parseIndexRequest(ByteString bytes) {
+    IndexRequest request = parse(IndexRequest.parser(), bytes.newCodedInput());
+    require(
+        request.getStep() != IndexRequest.Step.UNRECOGNIZED && request.getStepValue() != 0,
+        "the step for an index is unknown");
+    return request;
   }
 
   private static <T> T parse(Parser<T> parser, CodedInputStream input) {

@@ -1,5 +1,6 @@
 package hbasefdw.endpoint;
 
+import hbasefdw.indexing.Indexing;
 import hbasefdw.page.PageMemory;
 import hbasefdw.page.PageTask;
 import hbasefdw.page.PlanException;
@@ -27,11 +28,20 @@ final class PageCall {
   private PageCall() {}
 
   /** Throws only HBase's own exceptions, whose classes tell the client whether to retry. */
-  static byte[] answer(RegionCoprocessorEnvironment environment, RegionCache cache, byte[] request)
+  static byte[] answer(
+      RegionCoprocessorEnvironment environment,
+      RegionCache cache,
+      Indexing indexing,
+      byte[] request)
       throws IOException {
     try (PageMemory memory = memoryForPage(environment)) {
       PageTask task = PageTask.parse(request, memory::reserve);
-      return task.isProbe() ? PageTask.probeReply() : readPage(environment, cache, task);
+      if (task.isProbe()) {
+        return PageTask.probeReply(task.comparesJar() ? NewerJar.digest(environment) : "");
+      }
+      return task.indexTask() == null
+          ? readPage(environment, cache, task)
+          : task.finish(indexing.takeStep(task, millisFor(task)));
     } catch (PlanException e) {
       return PageTask.unsupported(e.getMessage());
     } catch (RowTooLargeException e) {
@@ -45,23 +55,27 @@ final class PageCall {
 
   private static PageMemory memoryForPage(RegionCoprocessorEnvironment environment) {
     // HBase shares this map among all coprocessors of one name, whichever jar they are from.
-    Object used = environment.getSharedData().computeIfAbsent("page bytes", key -> new AtomicLong());
+    Object used =
+        environment.getSharedData().computeIfAbsent("page bytes", key -> new AtomicLong());
     return new PageMemory(Runtime.getRuntime().maxMemory(), (AtomicLong) used);
+  }
+
+  private static long millisFor(PageTask task) {
+    long millis = Math.min(task.budgetMillis(), MAX_PAGE_MILLIS);
+    // The other half is for building and sending the reply.
+    return RpcServer.getCurrentCall()
+        .map(call -> Math.min(millis, (call.getDeadline() - System.currentTimeMillis()) / 2))
+        .orElse(millis);
   }
 
   private static byte[] readPage(
       RegionCoprocessorEnvironment environment, RegionCache cache, PageTask task)
       throws IOException {
     Optional<RpcCall> call = RpcServer.getCurrentCall();
-    long millis = Math.min(task.budgetMillis(), MAX_PAGE_MILLIS);
-    if (call.isPresent()) {
-      // The other half is for building and sending the reply.
-      millis = Math.min(millis, (call.get().getDeadline() - System.currentTimeMillis()) / 2);
-    }
     try (RegionLease lease =
         new RegionLease(
             environment.getRegion(),
-            millis,
+            millisFor(task),
             () -> call.isPresent() && call.get().disconnectSince() >= 0)) {
       if (task.cutsWanted() > 0) {
         return PageTask.cutsReply(

@@ -19,6 +19,7 @@ final class FileReaderRules {
   /** These change what a scan returns only by giving it a filter. */
   private static final List<String> HARMLESS_OBSERVERS =
       Arrays.asList(
+          "hbasefdw.endpoint.HBaseFdwCoprocessor",
           "org.apache.hadoop.hbase.constraint.ConstraintProcessor",
           "org.apache.hadoop.hbase.coprocessor.MetaTableMetrics",
           "org.apache.hadoop.hbase.replication.regionserver.ReplicationObserver",

@@ -9,21 +9,21 @@ import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /** The row keys from {@code start} up to, but not including, {@code stop}. */
-final class RowRange {
+public final class RowRange {
   /** No row has the empty key, and a Scan would take it for an open bound. */
   private static final byte[] LOWEST_KEY = {0};
 
-  final byte[] start;
+  public final byte[] start;
 
   /** Null if the range is open. */
-  final byte[] stop;
+  public final byte[] stop;
 
   RowRange(byte[] start, byte[] stop) {
     this.start = start.length == 0 ? LOWEST_KEY : start;
     this.stop = stop;
   }
 
-  static RowRange of(KeyRange range) {
+  public static RowRange of(KeyRange range) {
     byte[] low = range.low();
     byte[] high = range.high();
     return new RowRange(
@@ -31,7 +31,7 @@ final class RowRange {
         high != null && range.highInclusive() ? successor(high) : high);
   }
 
-  static RowRange of(RegionInfo region) {
+  public static RowRange of(RegionInfo region) {
     return new RowRange(region.getStartKey(), region.isLast() ? null : region.getEndKey());
   }
 
@@ -52,7 +52,7 @@ final class RowRange {
     return isTooLong(bound) ? Arrays.copyOf(bound, HConstants.MAX_ROW_LENGTH) : bound;
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return stop != null && Bytes.compareTo(start, stop) >= 0;
   }
 
@@ -60,15 +60,15 @@ final class RowRange {
     return !isTooLong(start) && Arrays.equals(stop, successor(start));
   }
 
-  boolean startsBefore(RowRange other) {
+  public boolean startsBefore(RowRange other) {
     return Bytes.compareTo(start, other.start) < 0;
   }
 
-  boolean stopsAfter(RowRange other) {
+  public boolean stopsAfter(RowRange other) {
     return other.stop != null && (stop == null || Bytes.compareTo(stop, other.stop) > 0);
   }
 
-  RowRange intersect(RowRange other) {
+  public RowRange intersect(RowRange other) {
     return new RowRange(
         startsBefore(other) ? other.start : start, stopsAfter(other) ? other.stop : stop);
   }
@@ -82,7 +82,11 @@ final class RowRange {
     return intersect(new RowRange(key, null));
   }
 
-  Scan toScan(boolean reversed) {
+  public RowRange above(byte[] key) {
+    return notBelow(successor(key));
+  }
+
+  public Scan toScan(boolean reversed) {
     if (isOneRow()) {
       // Only in this form does HBase consult Bloom filters.
       return new Scan().withStartRow(start, true).withStopRow(start, true);

@@ -11,6 +11,8 @@ import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Append;
+import org.apache.hadoop.hbase.client.CheckAndMutate;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Put;
@@ -37,6 +39,8 @@ final class CellOperations {
       Long timestamp,
       boolean oneVersion) {}
 
+  private record Change(String table, byte[] row, byte[] family, byte[] qualifier, byte[] value) {}
+
   private record ScanOptions(String table, int versions) {}
 
   private final Connection connection;
@@ -48,6 +52,9 @@ final class CellOperations {
   void register(JsonLines lines) {
     lines.command("put", Puts.class, this::put);
     lines.command("delete", Deletion.class, this::delete);
+    lines.command("increment", Change.class, this::increment);
+    lines.command("append", Change.class, this::append);
+    lines.command("put_if_missing", Change.class, this::putIfMissing);
     lines.query("scan", ScanOptions.class, this::scan);
   }
 
@@ -86,6 +93,30 @@ final class CellOperations {
     }
     try (Table table = open(deletion.table())) {
       table.delete(delete);
+    }
+  }
+
+  private void increment(Change change) throws IOException {
+    try (Table table = open(change.table())) {
+      table.incrementColumnValue(
+          change.row(), change.family(), change.qualifier(), Bytes.toLong(change.value()));
+    }
+  }
+
+  private void append(Change change) throws IOException {
+    try (Table table = open(change.table())) {
+      table.append(
+          new Append(change.row()).addColumn(change.family(), change.qualifier(), change.value()));
+    }
+  }
+
+  private void putIfMissing(Change change) throws IOException {
+    Put put = new Put(change.row()).addColumn(change.family(), change.qualifier(), change.value());
+    try (Table table = open(change.table())) {
+      table.checkAndMutate(
+          CheckAndMutate.newBuilder(change.row())
+              .ifNotExists(change.family(), change.qualifier())
+              .build(put));
     }
   }
 

@@ -15,6 +15,7 @@ public final class HBaseTool {
       var lines = new JsonLines();
       ValueOperations.register(lines);
       new CellOperations(connection).register(lines);
+      new BusyWriters(connection).register(lines);
       new TableOperations(admin).register(lines);
       new RegionOperations(admin).register(lines);
       new StorageOperations(admin).register(lines);

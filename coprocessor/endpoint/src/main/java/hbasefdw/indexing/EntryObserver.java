@@ -1,0 +1,103 @@
+package hbasefdw.indexing;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import hbasefdw.source.RowRange;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.Mutation;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.coprocessor.ObserverContext;
+import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
+import org.apache.hadoop.hbase.coprocessor.RegionObserver;
+import org.apache.hadoop.hbase.regionserver.MiniBatchOperationInProgress;
+import org.apache.hadoop.hbase.regionserver.Region;
+import org.apache.hadoop.hbase.regionserver.Store;
+import org.apache.hadoop.hbase.regionserver.StoreFile;
+import org.apache.hadoop.hbase.regionserver.compactions.CompactionLifeCycleTracker;
+import org.apache.hadoop.hbase.regionserver.compactions.CompactionRequest;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The hooks of a table of entries. They keep users out, and sweep after a major compaction. */
+final class EntryObserver implements RegionObserver {
+  private static final Logger LOG = LoggerFactory.getLogger(EntryObserver.class);
+  private static final Semaphore ONE_SWEEP_PER_SERVER = new Semaphore(1);
+
+  private final Region region;
+  private final ServerLink link;
+  private final AtomicBoolean isSweepWaiting = new AtomicBoolean();
+
+  EntryObserver(Region region, ServerLink link) {
+    this.region = region;
+    this.link = link;
+  }
+
+  @Override
+  public void preGetOp(
+      ObserverContext<RegionCoprocessorEnvironment> context, Get get, List<Cell> result)
+      throws IOException {
+    Hooks.guarded(Rights::requireSuperuser);
+  }
+
+  @Override
+  public void preScannerOpen(ObserverContext<RegionCoprocessorEnvironment> context, Scan scan)
+      throws IOException {
+    Hooks.guarded(Rights::requireSuperuser);
+  }
+
+  @Override
+  public void preBatchMutate(
+      ObserverContext<RegionCoprocessorEnvironment> context,
+      MiniBatchOperationInProgress<Mutation> batch)
+      throws IOException {
+    Hooks.guarded(Rights::requireSuperuser);
+  }
+
+  @Override
+  public void postCompact(
+      ObserverContext<RegionCoprocessorEnvironment> context,
+      Store store,
+      StoreFile result,
+      CompactionLifeCycleTracker tracker,
+      CompactionRequest request) {
+    Hooks.quietly(
+        () -> {
+          if (request != null && request.isMajor() && !isSweepWaiting.getAndSet(true)) {
+            Thread sweep = new Thread(() -> Hooks.quietly(this::sweep), "hbase_fdw-sweep");
+            sweep.setDaemon(true);
+            sweep.start();
+          }
+        });
+  }
+
+  /** It rests for as long as it works, and gives up if anything is in its way. */
+  private void sweep() {
+    ONE_SWEEP_PER_SERVER.acquireUninterruptibly();
+    try {
+      isSweepWaiting.set(false);
+      Sweeper sweeper = new Sweeper(region, link);
+      RowRange left = RowRange.of(region.getRegionInfo());
+      while (!left.isEmpty()) {
+        long start = System.nanoTime();
+        byte[] last = sweeper.step(left, true, key -> {});
+        if (last == null) {
+          break;
+        }
+        left = left.above(last);
+        NANOSECONDS.sleep(System.nanoTime() - start);
+      }
+    } catch (IOException | InterruptedException e) {
+      LOG.info(
+          "hbase_fdw left spare entries in {}: {}",
+          region.getRegionInfo().getTable(),
+          e.toString());
+    } finally {
+      ONE_SWEEP_PER_SERVER.release();
+    }
+  }
+}

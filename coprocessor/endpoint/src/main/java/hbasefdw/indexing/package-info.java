@@ -1,0 +1,2 @@
+/** Keeps, builds, reads and cleans secondary indexes. docs/indexes.md gives the rules. */
+package hbasefdw.indexing;

@@ -1,0 +1,57 @@
+// What the wrapper asks regions to do for an index: the steps of index.proto.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/cluster.h"
+#include "core/range_set.h"
+#include "index.pb.h"
+
+namespace hbase_fdw {
+
+// Those that the user may see. None if the table lacks the coprocessor.
+std::vector<plan::IndexDefinition> VisibleIndexes(const std::shared_ptr<Cluster>& cluster,
+                                                  const std::string& table);
+
+class RemoteIndex {
+ public:
+  using OnRow = std::function<void(std::string_view key)>;
+
+  struct Lookup {
+    plan::IndexState state = plan::INDEX_READY;
+    // None unless it is ready, and they were few enough, and found quickly enough, to be trusted.
+    std::optional<RangeSet> keys = std::nullopt;
+  };
+
+  RemoteIndex(std::shared_ptr<Cluster> cluster, std::string table, uint64_t id)
+      : cluster_(std::move(cluster)), table_(std::move(table)), id_(id) {}
+
+  // READY if all of the table's regions keep it. Only a lookup after that can be trusted.
+  [[nodiscard]] plan::IndexState StateOfRegions() const;
+  [[nodiscard]] Lookup LookUp(RangeSet entries, size_t max_bytes, Stage stage) const;
+  [[nodiscard]] plan::IndexState State() const;
+
+  // Tells of the number of rows read so far.
+  void Build(const std::function<void(uint64_t rows)>& on_progress) const;
+  void FindMissing(const OnRow& on_row) const;
+  void FindSpare(const std::string& entry_table, bool retires, const OnRow& on_row) const;
+
+ private:
+  [[nodiscard]] plan::IndexRequest Request(plan::IndexRequest::Step step) const;
+  void RequireReady(plan::IndexState state) const;
+
+  std::shared_ptr<Cluster> cluster_;
+  std::string table_;
+  uint64_t id_;
+};
+
+uint64_t RandomId();
+
+}  // namespace hbase_fdw
