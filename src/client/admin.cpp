@@ -109,8 +109,10 @@ void CreateTable(Cluster& cluster, NewTable table) {
 
 void DropTable(Cluster& cluster, const std::string& table) {
   Master& master = cluster.transport().master();
+  RefuseSystemTable(table);
+  const std::vector<TableDescription> indexes = EntryTablesOf(cluster, master.DescribeTable(table));
   SetEnabled(cluster, table, false);
-  for (const TableDescription& entries : EntryTablesOf(cluster, master.DescribeTable(table))) {
+  for (const TableDescription& entries : indexes) {
     SetEnabled(cluster, entries.name, false);
     master.DeleteTable(entries.name);
   }
@@ -190,7 +192,14 @@ bool AttachCoprocessor(Cluster& cluster, const std::string& table, const std::st
 bool DetachCoprocessor(Cluster& cluster, const std::string& table,
                        const std::function<void()>& before_reopening) {
   Master& master = cluster.transport().master();
-  if (!AttachedJar(master.DescribeTable(table).attributes)) return false;
+  const TableAttributes attributes = master.DescribeTable(table).attributes;
+  if (!AttachedJar(attributes)) return false;
+  if (attributes.contains(kHoldsEntries)) {
+    throw Error(sqlstate::kWrongObjectType,
+                fmt::format(R"(HBase table "{}" holds the entries of an index)", table),
+                "The coprocessor keeps users from reading them.",
+                "Drop the index with hbase_drop_index().");
+  }
   before_reopening();
   master.ChangeAttributes(table, ChangesToDetach);
   return true;

@@ -15,7 +15,6 @@ namespace {
 
 constexpr std::string_view kSuffixStart = ".index.";
 constexpr std::string_view kAttributeStart = "hbase_fdw";  // and then the suffix
-constexpr const char* kHoldsEntries = "hbase_fdw.holds_entries";
 
 std::string AttributeFor(std::string_view suffix) {
   return fmt::format("{}{}", kAttributeStart, suffix);

@@ -11,6 +11,9 @@
 
 namespace hbase_fdw {
 
+// The attribute that marks a table of entries.
+inline constexpr const char* kHoldsEntries = "hbase_fdw.holds_entries";
+
 // The name is in UTF-8. Throws if the table of entries would have too long a name.
 std::string EntryTableSuffix(const std::string& table, std::string_view index_name);
 bool IsNamedLikeEntryTable(std::string_view table);

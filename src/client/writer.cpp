@@ -25,9 +25,15 @@ constexpr size_t kMaxBatchesBytes = 16U << 20U;
 // A tombstone hides what is put in the same millisecond, even afterwards.
 constexpr std::chrono::milliseconds kClockTick(1);
 
-bool ExpectsMissingCell(const RowWrite& row) {
-  return row.condition && std::ranges::any_of(row.condition->cells,
-                                              [](const ExpectedCell& cell) { return !cell.value; });
+// The condition of any other write proves that no tombstone is about to hide it.
+bool MayPutOverTombstone(const RowWrite& row) {
+  return std::ranges::any_of(row.cells, [&](const CellWrite& cell) {
+    const auto is_seen = [&](const ExpectedCell& expected) {
+      return expected.value && expected.family == cell.family &&
+             expected.qualifier == cell.qualifier;
+    };
+    return cell.IsPut() && (!row.condition || std::ranges::none_of(row.condition->cells, is_seen));
+  });
 }
 
 // Whether a second attempt would do and say the same as a first that succeeded.
@@ -98,8 +104,8 @@ void Writer::Write(std::vector<RowWrite> rows) {
 std::vector<bool> Writer::WriteIf(std::vector<RowWrite> rows) {
   for (const RowWrite& row : rows) CheckLimits(table_, row);
   Finish();
-  if (std::ranges::any_of(rows, ExpectsMissingCell)) {
-    // Another session may only just have deleted it.
+  if (std::ranges::any_of(rows, MayPutOverTombstone)) {
+    // Another session may only just have deleted the cell.
     cluster_->transport().SleepUntil(cluster_->transport().TimeWaited() + kClockTick);
   }
   conditions_held_.assign(rows.size(), true);

@@ -57,8 +57,9 @@ class Replies {
     request.ranges = std::move(ranges);
     request.require_endpoint = true;
     request.page_milliseconds = 500;  // A build's calls must leave handlers to other clients.
-    request.divides_regions =
-        step.step() == IndexRequest::FILL || step.step() == IndexRequest::FIND_MISSING;
+    request.divides_regions = step.step() == IndexRequest::FILL;
+    // A server would refuse a second of these.
+    if (step.step() >= IndexRequest::FIND_MISSING) request.max_parallel_calls = 1;
     return request;
   }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "core/cell_map.h"
@@ -23,6 +24,19 @@ bool Intersect(const ColumnNumbers& left, const ColumnNumbers& right) {
 
 void SetNull(TupleTableSlot* slot, const ColumnMapping& column) {
   slot->tts_isnull[column.number - 1] = true;
+}
+
+// An entry is not written if it already has its new value. It must then still have it.
+void ExpectKeptEntries(const ColumnMapping& map, std::string_view stored,
+                       const std::vector<CellWrite>& cells, RowCondition& condition) {
+  std::set<std::string_view> written;
+  for (const CellWrite& cell : cells) {
+    if (cell.family == map.family) written.insert(cell.qualifier);
+  }
+  for (const auto& [qualifier, value] : UnpackCellMap(stored)) {
+    if (written.contains(qualifier)) continue;
+    condition.cells.push_back({map.family, std::string(qualifier), std::string(value)});
+  }
 }
 
 class RowsLayoutEncoder final : public ChangeEncoder {
@@ -72,6 +86,11 @@ class RowsLayoutEncoder final : public ChangeEncoder {
     RowWrite& write = change.write;
     write.time_to_live = table_.cell_ttl;
     write.condition = ConditionOf(row, write);
+    for (const auto& [column, position] : maps_) {
+      if (changed.contains(column->number) && !shape_.read.contains(column->number)) {
+        ExpectKeptEntries(*column, row.BytesOrEmpty(position), write.cells, *write.condition);
+      }
+    }
     if (Intersect(changed, key_columns_)) change.new_key = NewKey(row, slot, changed);
     for (CellWrite& cell : write.cells) {
       if (!change.new_key) Outrank(table_, TimestampOf(row, cell), cell);

@@ -123,6 +123,7 @@ RowChange Changer::Encode(const StoredRow& stored, TupleTableSlot* row,
 
 void Changer::Collect(const StoredRow& stored, TupleTableSlot* row, const ColumnNumbers& changed) {
   RowChange change = Encode(stored, row, changed);
+  frees_keys_ |= shape_.is_delete || change.new_key.has_value();
   if (change.new_key) change.write.key = *change.new_key;
   CheckLimits(table().hbase_name, change.write);
   InScratchMemory([&] {

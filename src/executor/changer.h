@@ -43,6 +43,7 @@ class Changer final : public TableWrites {
   };
 
   void Flush() override;
+  [[nodiscard]] bool WaitsToFreeKeys() const override { return frees_keys_ && !rows_.IsEmpty(); }
 
   [[nodiscard]] ColumnNumbers ChangedColumns(TupleTableSlot* old_row,
                                              TupleTableSlot* new_row) const;
@@ -59,6 +60,7 @@ class Changer final : public TableWrites {
   RowSpool rows_;
   BytesSpool origins_;
   RowSpool batch_rows_;  // of the batch being written
+  bool frees_keys_ = false;
 };
 
 }  // namespace hbase_fdw

@@ -80,6 +80,13 @@ size_t Inserter::InsertNew(std::span<TupleTableSlot* const> rows) {
   std::vector<RowWrite> writes;
   for (TupleTableSlot* row : rows) writes.push_back(Encode(row));
   const std::vector<bool> are_free = FindFreeKeys(target(), writes);
+  if (std::ranges::count(are_free, false) != 0 && AreKeysAboutToBeFreed()) {
+    throw Error(
+        sqlstate::kFeatureNotSupported,
+        fmt::format(R"(cannot look for duplicates in foreign table "{}")", table().relation_name),
+        "The same statement deletes or moves some of its rows, and has yet to write that.",
+        "Use two statements, or leave out ON CONFLICT.");
+  }
   const size_t spooled_before = spooled_keys_.size();
   std::vector<RowWrite> claims;
   for (size_t i = 0; i < rows.size(); ++i) {

@@ -47,10 +47,19 @@ RowWrite NewRow(RowCells carried, const RowChange& move) {
   return row;
 }
 
-// It depends on every cell that was carried, so that no change to one of them is lost.
+// It depends on every cell that was carried or has a column, so that no change to one is lost.
 RowWrite OldRowsDelete(const TableMapping& table, const StoredRow& stored, const RowCells& carried,
                        RowCondition condition) {
-  std::erase_if(condition.cells, [](const ExpectedCell& cell) { return cell.value.has_value(); });
+  std::set<CellName> missing;
+  for (const ExpectedCell& cell : std::exchange(condition.cells, {})) {
+    missing.emplace(cell.family, cell.qualifier);
+  }
+  for (const ColumnMapping& column : table.columns) {
+    if (column.source == Source::kCell) missing.emplace(column.family, column.qualifier);
+  }
+  for (const CellName& name : missing) {
+    if (!carried.contains(name)) condition.cells.push_back({name.first, name.second, std::nullopt});
+  }
   for (const auto& [name, value] : carried) {
     condition.cells.push_back({name.first, name.second, value});
   }

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "client/admin.h"
 #include "executor/table_access.h"
 #include "import/phoenix_indexes.h"
 #include "pg/guard.h"
@@ -53,6 +54,7 @@ TableWrites::TableWrites(EState* estate, const ResultRelInfo* relation)
         return AllocSetContextCreateInternal(estate->es_query_cxt, "hbase_fdw writes",
                                              ALLOCSET_DEFAULT_SIZES);
       })) {
+  RefuseSystemTable(target_.table.hbase_name);
   RefuseIfPhoenixIndexed(target_.table, target_.cluster);
   LiveWrites().push_back(this);
 }
@@ -64,6 +66,13 @@ void TableWrites::Finish() {
   Flush();
   target_.writer.Finish();
   target_.progress.HandOver();
+}
+
+bool TableWrites::AreKeysAboutToBeFreed() const {
+  return std::ranges::any_of(LiveWrites(), [&](const TableWrites* writes) {
+    return writes->estate_ == estate_ && writes->table().hbase_name == table().hbase_name &&
+           writes->WaitsToFreeKeys();
+  });
 }
 
 MemoryContext TableWrites::EnterScratchMemory() {

@@ -49,6 +49,11 @@ class TableWrites {
   // Gives the writer all that was waiting.
   virtual void Flush() = 0;
 
+  // Whether rows that it counted as deleted or moved are still in HBase.
+  [[nodiscard]] virtual bool WaitsToFreeKeys() const { return false; }
+  // Likewise, for all that the statement does to this HBase table.
+  [[nodiscard]] bool AreKeysAboutToBeFreed() const;
+
   // Encoding leaves garbage, so `work` runs in memory that is freed when it returns.
   template <class F>
   void InScratchMemory(F work) {

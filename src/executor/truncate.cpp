@@ -42,6 +42,9 @@ void CheckTruncatable(const TableMapping& table, const std::shared_ptr<Cluster>&
     throw refuse("Its row keys start with literal text, so the HBase table may have other rows.",
                  kUseDelete);
   }
+  if (table.on_error == plan::ON_ERROR_IGNORE) {
+    throw refuse("With on_error 'ignore', the HBase table may have other rows.", kUseDelete);
+  }
   const bool shows_all_families = table.cell_versions != 0 && table.families.empty();
   const TableDescription stored = cluster->transport().master().DescribeTable(table.hbase_name);
   for (const std::string& family : stored.families) {
@@ -51,6 +54,7 @@ void CheckTruncatable(const TableMapping& table, const std::shared_ptr<Cluster>&
                  kUseDelete);
   }
   RefuseIfPhoenixIndexed(table, cluster);
+  EntryTablesOf(*cluster, stored);  // It fails, in time, if the user may not administer them.
 }
 
 // An index is whole at every step: until its own table is emptied, it only has spare entries.

@@ -20,6 +20,11 @@ namespace {
 std::map<std::string, std::set<int>> written_tables;
 std::vector<const WriteProgress*> live_progress;
 
+void WarnOfWrites(const std::string& table) noexcept {
+  ereport(WARNING, errmsg("rolling back does not undo writes to HBase table \"%s\"", table.c_str()),
+          errdetail("HBase has no transactions."));
+}
+
 // The subtransaction at this level has ended. It allocates nothing.
 void EndLevel(int depth, bool is_committed) noexcept {
   for (auto& [table, depths] : written_tables) {
@@ -31,9 +36,7 @@ void EndLevel(int depth, bool is_committed) noexcept {
       continue;
     }
     level = {};
-    ereport(WARNING,
-            errmsg("rolling back does not undo writes to HBase table \"%s\"", table.c_str()),
-            errdetail("HBase has no transactions."));
+    WarnOfWrites(table);
   }
   std::erase_if(written_tables, [](const auto& entry) { return entry.second.empty(); });
 }
@@ -46,16 +49,19 @@ void OnTransaction(XactEvent event, void* /*unused*/) noexcept {
 
 void OnSubtransaction(SubXactEvent event, SubTransactionId /*own*/, SubTransactionId /*parent*/,
                       void* /*unused*/) noexcept {
+  if (event == SUBXACT_EVENT_ABORT_SUB) {
+    // An EXCEPTION block swallows the error, whose context would have told of these.
+    for (const WriteProgress* progress : live_progress) progress->WarnIfCutShort();
+  }
   if (event == SUBXACT_EVENT_ABORT_SUB || event == SUBXACT_EVENT_COMMIT_SUB) {
     EndLevel(GetCurrentTransactionNestLevel(), event == SUBXACT_EVENT_COMMIT_SUB);
   }
 }
 
-}  // namespace
-
-void WarnOnRollback(const std::string& table) {
+// Returns the current nesting level.
+int WatchTransaction() {
   static bool is_registered = false;
-  const int depth = CallPostgres([]() noexcept {
+  return CallPostgres([]() noexcept {
     if (!is_registered) {
       RegisterXactCallback(OnTransaction, nullptr);
       RegisterSubXactCallback(OnSubtransaction, nullptr);
@@ -63,11 +69,17 @@ void WarnOnRollback(const std::string& table) {
     }
     return GetCurrentTransactionNestLevel();
   });
+}
+
+}  // namespace
+
+void WarnOnRollback(const std::string& table) {
+  const int depth = WatchTransaction();
   written_tables[Printable(table)].insert(depth);
 }
 
 WriteProgress::WriteProgress(const std::string& table, const Writer& writer)
-    : table_(table), shown_table_(Printable(table)), writer_(writer) {
+    : table_(table), shown_table_(Printable(table)), writer_(writer), depth_(WatchTransaction()) {
   live_progress.push_back(this);
 }
 
@@ -85,6 +97,12 @@ void WriteProgress::Arm() noexcept {
 void WriteProgress::HandOver() {
   if (writer_.rows_written() > handed_over_) WarnOnRollback(table_);
   handed_over_ = writer_.rows_written();
+}
+
+void WriteProgress::WarnIfCutShort() const noexcept {
+  if (depth_ == GetCurrentTransactionNestLevel() && writer_.rows_written() > handed_over_) {
+    WarnOfWrites(shown_table_);
+  }
 }
 
 void WriteProgress::Describe(void* /*unused*/) noexcept {

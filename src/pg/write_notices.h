@@ -23,6 +23,8 @@ class WriteProgress {
   static void Arm() noexcept;
   // The statement has done its writes so far, so they are now the transaction's.
   void HandOver();
+  // For when a subtransaction is rolled back.
+  void WarnIfCutShort() const noexcept;
 
  private:
   static void Describe(void* unused) noexcept;
@@ -30,6 +32,7 @@ class WriteProgress {
   std::string table_;
   std::string shown_table_;
   const Writer& writer_;
+  int depth_;  // of its statement's subtransaction
   uint64_t handed_over_ = 0;
 };
 

@@ -179,6 +179,7 @@ def test_truncate_keeps_the_splits(hbase, hbase_table, twins):
         ("ALTER FOREIGN TABLE remote OPTIONS (updatable 'false')", "updatable"),
         ("ALTER FOREIGN TABLE remote OPTIONS (row_key '1{id}')", "literal text"),
         ("SELECT hbase_alter_family('hbase', '$name', 'other')", 'family "other"'),
+        ("ALTER FOREIGN TABLE remote OPTIONS (on_error 'ignore')", "other rows"),
         ("SET default_transaction_read_only = on", "read-only"),
     ],
 )
@@ -224,3 +225,32 @@ def test_writes_that_stay_are_reported(db, hbase, hbase_table):
         db.execute("INSERT INTO remote SELECT i, 1 / (4 - i) FROM generate_series(1, 9) i")
     assert "3 rows were already written" in failure.value.diag.context
     assert len(hbase.scan(hbase_table)) == 3
+
+
+def test_a_swallowed_error_still_warns_of_its_writes(db, twins):
+    warnings = []
+    db.add_notice_handler(lambda notice: warnings.append(notice.message_primary))
+    db.execute("""
+        DO $$ BEGIN
+          INSERT INTO remote SELECT i, 1 / (500 - i) FROM generate_series(100, 500) i;
+        EXCEPTION WHEN division_by_zero THEN NULL; END $$""")
+    assert twins.outcome("TABLE $t", "remote") != twins.outcome("TABLE $t", "heap")
+    assert [warning.startswith("rolling back does not undo") for warning in warnings] == [True]
+
+
+def test_keys_that_are_being_deleted_are_not_taken_for_duplicates(db, twins):
+    with pytest.raises(errors.FeatureNotSupported, match="two statements"):
+        db.execute(
+            "WITH d AS (DELETE FROM remote USING generate_series(1, 5) k WHERE id = k RETURNING id)"
+            " INSERT INTO remote SELECT id FROM d ON CONFLICT DO NOTHING"
+        )
+    twins.agree_on("TABLE $t")
+
+
+def test_hbases_own_tables_are_not_changed(db):
+    db.execute(
+        "CREATE FOREIGN TABLE namespaces (k text, d bytea) SERVER hbase"
+        " OPTIONS (table_name 'hbase:namespace', family 'info')"
+    )
+    with pytest.raises(errors.InsufficientPrivilege, match="system table"):
+        db.execute("DELETE FROM namespaces WHERE k = 'no such namespace'")

@@ -133,15 +133,30 @@ def test_rows_that_bypass_it_make_it_stale(db, hbase, hbase_table, table, bypass
     assert table.keys("a = 1") == [1, 4, 7, 20]
 
 
-def test_cells_that_may_come_back_make_it_stale(hbase, hbase_table, table):
+def test_a_restored_snapshot_makes_it_stale(hbase, hbase_table, table):
     hbase.snapshot(hbase_table)
     hbase.put(hbase_table, [("1", "d", "a", "2"), ("9", "d", "a", "2")])
     hbase.restore(hbase_table)
     assert table.state() == "stale"
-    table.verify(repair=True)
-    hbase.alter_families(hbase_table, {"TTL": "1000"})
-    assert table.state() == "ready"
-    hbase.alter_families(hbase_table, {"TTL": "2000"})
+
+
+def test_expired_cells_that_come_back_are_found(db, hbase, hbase_table):
+    table = Indexed(db, hbase_table, "k int, a int")
+    hbase.alter_families(hbase_table, {"VERSIONS": "3"})
+    for timestamp in [1000, 2000]:
+        hbase.put(hbase_table, [("1", "d", "a", str(timestamp))], timestamp=timestamp)
+    hbase.alter_families(hbase_table, {"TTL": "60"})
+    table.create("a")
+    assert table.keys("a = 2000") == []
+    hbase.alter_families(hbase_table, {"MIN_VERSIONS": "1"})
+    assert table.keys("a = 2000") == [1]
+    hbase.delete(hbase_table, "1", "d", "a", timestamp=2000, one_version=True)
+    assert table.keys("a = 1000") == [1]
+
+
+def test_entries_that_cannot_be_written_block_no_write(hbase, hbase_table, table):
+    hbase.set_attribute(table.entry_table, "READONLY", "true")
+    hbase.put(hbase_table, [("20", "d", "a", "1")])
     assert table.state() == "stale"
 
 

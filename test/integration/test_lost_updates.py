@@ -141,3 +141,30 @@ def stalled(cluster):
     finally:
         for server in cluster.hbase.region_servers:
             server.send_signal(signal.SIGCONT)
+
+
+def test_a_move_loses_no_cell_that_appears_meanwhile(db, connect):
+    keys = [str(key) for key in range(200)]
+    db.execute("INSERT INTO t (k, n) SELECT unnest(%s::text[]), 0", [keys])
+    with ThreadPoolExecutor(1) as pool:
+        move = pool.submit(connect().execute, "UPDATE t SET k = 'moved ' || k WHERE k <> 'r'")
+        fill = "UPDATE t SET m = 1 WHERE k = %s"
+        filled = {key for key in keys if db.execute(fill, [key]).rowcount}
+        move.result()
+    moved = db.execute("SELECT substr(k, 7) FROM t WHERE m = 1")
+    assert {key for (key,) in moved} == filled
+
+
+def test_a_map_is_set_whole_though_a_kept_entry_changes(db, hbase, hbase_table):
+    db.execute(f"""
+        CREATE FOREIGN TABLE maps (k text, entries jsonb OPTIONS (source 'family', qualifier_prefix 'x'))
+          SERVER hbase OPTIONS (table_name '{hbase_table}', family 'd');
+        UPDATE maps SET entries = '{{"xa": "1", "xb": "0"}}';
+        CREATE SEQUENCE calls;
+        CREATE FUNCTION interfere() RETURNS jsonb LANGUAGE plpgsql AS $$ BEGIN
+          IF nextval('calls') = 1 THEN UPDATE maps SET entries = '{{"xa": "5", "xb": "0"}}'; END IF;
+          RETURN '{{"xa": "1", "xb": "2"}}';
+        END $$;
+        UPDATE maps SET entries = interfere()""")
+    cells = {cell.qualifier: cell.value for cell in hbase.scan(hbase_table)}
+    assert (cells[b"xa"], cells[b"xb"]) == (b"1", b"2")

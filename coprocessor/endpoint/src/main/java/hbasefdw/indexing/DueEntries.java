@@ -32,10 +32,7 @@ final class DueEntries {
 
   static Get question(byte[] key, TableName entryTable) throws IOException {
     // With no time in range, a region that lacks the observer gives no answer.
-    return new Get(key)
-        .setTimeRange(0, 0)
-        .setAttribute(ASKER, entryTable.getName())
-        .setPriority(ServerLink.PRIORITY);
+    return new Get(key).setTimeRange(0, 0).setAttribute(ASKER, entryTable.getName());
   }
 
   /** Returns null if the region could not say. */

@@ -10,7 +10,11 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.client.RetriesExhaustedWithDetailsException;
+import org.apache.hadoop.hbase.quotas.SpaceLimitingException;
+import org.apache.hadoop.hbase.regionserver.NoSuchColumnFamilyException;
 import org.apache.hadoop.hbase.RegionTooBusyException;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
@@ -27,12 +31,12 @@ import org.apache.hadoop.hbase.util.Bytes;
 
 /** The HBase table that holds one index's entries, as a region server reaches it. */
 final class EntryTable {
-  /** The table is dropped or disabled. */
+  /** The table is dropped, disabled, or made to refuse writes. */
   static final class GoneException extends IOException {
     private static final long serialVersionUID = 1;
 
-    GoneException(TableName name, IOException cause) {
-      super(name + " is dropped or disabled", cause);
+    GoneException(TableName name) {
+      super(name + " is dropped or disabled, or refuses writes");
     }
   }
 
@@ -84,8 +88,7 @@ final class EntryTable {
       successors.add(put(entryOf(cell), time + 1, RETIRED).setTTL(expiry - time));
       deletes.add(
           new Delete(CellUtil.cloneRow(cell))
-              .addColumns(FAMILY, CellUtil.cloneQualifier(cell), time)
-              .setPriority(ServerLink.PRIORITY));
+              .addColumns(FAMILY, CellUtil.cloneQualifier(cell), time));
     }
     send(successors);
     send(deletes);
@@ -169,18 +172,37 @@ final class EntryTable {
   }
 
   private <T> T call(Call<T> call) throws IOException {
+    if (!Outages.mayTry(name)) {
+      throw new RegionTooBusyException("The index table " + name + " is out of reach");
+    }
     try (Table table = link.table(name)) {
-      return call.on(table);
+      T result = call.on(table);
+      Outages.noteEnd(name);
+      return result;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("Interrupted while waiting for " + name);
     } catch (IOException e) {
-      if (link.isDroppedOrDisabled(name)) {
-        throw new GoneException(name, e);
+      Outages.noteFailure(name);
+      if (isLasting(e) || link.isDroppedOrDisabled(name)) {
+        Outages.noteEnd(name);
+        throw new GoneException(name);
       }
       // Every client retries this. The cause is left out, since its text quotes entries.
       throw new RegionTooBusyException(
           "The index table " + name + " did not answer: " + e.getClass().getSimpleName());
     }
+  }
+
+  /** Not every DoNotRetryIOException is: a timeout may be one. */
+  private static boolean isLasting(Throwable failure) {
+    if (failure instanceof RetriesExhaustedWithDetailsException) {
+      return ((RetriesExhaustedWithDetailsException) failure)
+          .getCauses().stream().anyMatch(EntryTable::isLasting);
+    }
+    return failure instanceof NoSuchColumnFamilyException
+        || failure instanceof SpaceLimitingException
+        || (failure instanceof DoNotRetryIOException
+            && String.valueOf(failure.getMessage()).contains("region is read only"));
   }
 }

@@ -14,13 +14,23 @@ import hbasefdw.page.ScannerReason;
 import hbasefdw.source.RowRange;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import org.apache.hadoop.hbase.RegionTooBusyException;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.regionserver.Region;
 
 /** Takes one of the steps of index.proto, for as long as a page may last. */
 final class IndexStep {
+  /** These wait for other servers' ordinary handlers, so a server takes one at a time. */
+  private static final Set<Step> WAITING_STEPS =
+      EnumSet.of(Step.MARK_READY, Step.FIND_MISSING, Step.FIND_SPARE, Step.RETIRE_SPARE);
+
+  private static final Semaphore WAITING_HANDLERS = new Semaphore(1);
+
   private final RegionIndexes indexes;
   private final Region region;
   private final ServerLink link;
@@ -42,6 +52,10 @@ final class IndexStep {
   }
 
   PageProgress take() throws IOException {
+    boolean waits = WAITING_STEPS.contains(task.step());
+    if (waits && !WAITING_HANDLERS.tryAcquire()) {
+      throw new RegionTooBusyException("This server is verifying an index for another call");
+    }
     try {
       if (task.step() == Step.LIST) {
         list();
@@ -52,6 +66,10 @@ final class IndexStep {
       }
     } catch (EntryTable.GoneException e) {
       task.setState(State.STALE);
+    } finally {
+      if (waits) {
+        WAITING_HANDLERS.release();
+      }
     }
     return new PageProgress(
         resumeRow, resumeInclusive, null, 0, 0, rowsRead, ScannerReason.NONE, "");

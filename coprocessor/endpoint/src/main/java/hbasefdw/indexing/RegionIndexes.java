@@ -47,12 +47,19 @@ final class RegionIndexes {
     for (Map.Entry<Bytes, Bytes> attribute : table().getValues().entrySet()) {
       if (attribute.getKey().toString().startsWith(ATTRIBUTE_PREFIX)) {
         try {
-          all.add(Index.parse(Bytes.fromHex(attribute.getValue().toString())));
+          add(Index.parse(Bytes.fromHex(attribute.getValue().toString())));
         } catch (RuntimeException | AssertionError e) {
           LOG.warn("hbase_fdw ignores {} of {}", attribute.getKey(), table().getTableName(), e);
         }
       }
     }
+  }
+
+  private void add(Index index) {
+    if (!index.cells().stream().allMatch(cell -> table().hasColumnFamily(cell.family))) {
+      throw new IllegalArgumentException("one of its families has been deleted");
+    }
+    all.add(index);
   }
 
   /** Returns null if there is none. */

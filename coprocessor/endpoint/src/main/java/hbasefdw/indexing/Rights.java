@@ -20,7 +20,7 @@ final class Rights {
   private Rights() {}
 
   static boolean maySeeAllOf(Index index, Region region) throws IOException {
-    return ScanRights.areUnrestricted(region, StoredRows.narrow(new Scan(), index));
+    return ScanRights.areUnrestricted(region, StoredRows.withFamilies(new Scan(), region, index));
   }
 
   static void requireAdministrator(ServerLink link, TableName table) throws IOException {

@@ -37,7 +37,6 @@ final class Seal {
   private static final String INDEXES = "indexes";
   private static final String SEQUENCE = "sequence";
   private static final String FILES = "files";
-  private static final String RETENTION = "retention.";
   private static final String STILL_OPEN = "open";
   private static final String PROPERTY_COUNT = "properties";
 
@@ -91,11 +90,6 @@ final class Seal {
         INDEXES, indexes.stream().map(String::valueOf).collect(Collectors.joining(" ")));
     seal.setProperty(SEQUENCE, String.valueOf(recordedSequence()));
     seal.setProperty(FILES, isClosed ? digest(storeFiles()) : STILL_OPEN);
-    for (ColumnFamilyDescriptor family : table.getColumnFamilies()) {
-      seal.setProperty(
-          RETENTION + family.getNameAsString(),
-          family.getTimeToLive() + " " + family.getMinVersions());
-    }
     seal.setProperty(PROPERTY_COUNT, String.valueOf(seal.size() + 1));
     try (OutputStream file = files.create(new Path(directory, FILE_NAME), true)) {
       seal.store(file, null);
@@ -127,23 +121,11 @@ final class Seal {
     return String.valueOf(sequence).equals(seal.getProperty(SEQUENCE));
   }
 
-  /** Returns none if a family now keeps cells for longer: expired ones may have come back. */
-  private Set<Long> indexesOf(Properties seal) {
-    for (ColumnFamilyDescriptor family : table.getColumnFamilies()) {
-      long[] before = numbers(seal.getProperty(RETENTION + family.getNameAsString(), ""));
-      if (before.length > 0
-          && (family.getTimeToLive() > before[0] || family.getMinVersions() > before[1])) {
-        return Collections.emptySet();
-      }
-    }
-    return Arrays.stream(numbers(seal.getProperty(INDEXES))).boxed().collect(Collectors.toSet());
-  }
-
-  private static long[] numbers(String list) {
-    return Arrays.stream(list.split(" ", -1))
-        .filter(number -> !number.isEmpty())
-        .mapToLong(Long::parseLong)
-        .toArray();
+  private static Set<Long> indexesOf(Properties seal) {
+    return Arrays.stream(seal.getProperty(INDEXES).split(" ", -1))
+        .filter(id -> !id.isEmpty())
+        .map(Long::valueOf)
+        .collect(Collectors.toSet());
   }
 
   private SortedSet<String> storeFiles() throws IOException {

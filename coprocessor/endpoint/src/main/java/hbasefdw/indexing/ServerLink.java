@@ -17,8 +17,8 @@ import org.apache.hadoop.hbase.regionserver.RegionServerServices;
  */
 final class ServerLink implements Closeable {
   /**
-   * Every call from a handler to another region has this priority, and makes no further call. So it
-   * is served by another pool of handlers than the one that waits for it.
+   * Writes and reads of entries have this priority, and make no further call. So they are served by
+   * another pool of handlers than the one that waits for them. In a batch, only Puts keep it.
    */
   static final int PRIORITY = HConstants.HIGH_QOS;
 
@@ -45,9 +45,11 @@ final class ServerLink implements Closeable {
   }
 
   /** Whether waiting for the table is of no use. */
-  boolean isDroppedOrDisabled(TableName name) throws IOException {
+  boolean isDroppedOrDisabled(TableName name) {
     try (Admin admin = connection().getAdmin()) {
       return !admin.tableExists(name) || admin.isTableDisabled(name);
+    } catch (IOException e) {
+      return false; // hbase:meta may be on the same dead server.
     }
   }
 

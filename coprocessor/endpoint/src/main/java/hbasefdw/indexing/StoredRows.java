@@ -7,6 +7,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeSet;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.IsolationLevel;
@@ -15,8 +16,9 @@ import org.apache.hadoop.hbase.filter.MultipleColumnPrefixFilter;
 import org.apache.hadoop.hbase.regionserver.Region;
 import org.apache.hadoop.hbase.regionserver.RegionScanner;
 import org.apache.hadoop.hbase.regionserver.Shipper;
+import org.apache.hadoop.hbase.util.Bytes;
 
-/** Reads every stored version of the indexed cells, hidden ones too. It runs no security hook. */
+/** Reads every stored version of the indexed cells, deleted and expired ones too. It runs no security hook. */
 final class StoredRows implements Closeable {
   private static final int CELLS_PER_STEP = 64;
 
@@ -33,29 +35,44 @@ final class StoredRows implements Closeable {
   }
 
   static StoredRows in(Region region, Index index, RowRange range) throws IOException {
-    return new StoredRows(region, index, narrow(range.toScan(false), index).setCacheBlocks(false));
+    Scan scan = withFamilies(range.toScan(false), region, index).setCacheBlocks(false);
+    return new StoredRows(region, index, scan);
   }
 
   /** Returns null if nothing is stored that would give the row an entry. */
   static IndexedRow row(Region region, Index index, byte[] key) throws IOException {
-    Scan scan = narrow(new Scan().withStartRow(key, true).withStopRow(key, true), index);
-    if (!index.coversEveryRow()) {
-      scan.setFilter(
-          new MultipleColumnPrefixFilter(
-              index.cells().stream()
-                  .map(cell -> cell.qualifier)
-                  .distinct()
-                  .toArray(byte[][]::new)));
+    IndexedRow row = index.cells().isEmpty() ? null : cellsOf(region, index, key);
+    if (row != null || !index.coversEveryRow()) {
+      return row;
     }
+    try (StoredRows rows = new StoredRows(region, index, scanOf(key))) {
+      return rows.fill() ? index.newRow(key) : null;
+    }
+  }
+
+  /** Returns null if the row has none of the indexed cells. It seeks past any others. */
+  static IndexedRow cellsOf(Region region, Index index, byte[] key) throws IOException {
+    Scan scan = scanOf(key);
+    TreeSet<byte[]> qualifiers = new TreeSet<>(Bytes.BYTES_COMPARATOR);
+    for (Index.Cell cell : index.cells()) {
+      scan.addFamily(cell.family);
+      qualifiers.add(cell.qualifier);
+    }
+    scan.setFilter(new MultipleColumnPrefixFilter(qualifiers.toArray(new byte[0][])));
     try (StoredRows rows = new StoredRows(region, index, scan)) {
       return rows.read(true);
     }
   }
 
-  /** Leaves the scan the families that the entries depend on. */
-  static Scan narrow(Scan scan, Index index) {
-    if (!index.coversEveryRow()) {
-      index.cells().forEach(cell -> scan.addFamily(cell.family));
+  private static Scan scanOf(byte[] key) {
+    return new Scan().withStartRow(key, true).withStopRow(key, true);
+  }
+
+  /** Gives the scan the families that the entries depend on. */
+  static Scan withFamilies(Scan scan, Region region, Index index) {
+    index.cells().forEach(cell -> scan.addFamily(cell.family));
+    if (index.coversEveryRow()) {
+      region.getTableDescriptor().getColumnFamilyNames().forEach(scan::addFamily);
     }
     return scan;
   }

@@ -19,7 +19,6 @@ import org.apache.hadoop.hbase.client.Mutation;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.ipc.RpcServer;
 import org.apache.hadoop.hbase.regionserver.MiniBatchOperationInProgress;
-import org.apache.hadoop.hbase.regionserver.NoSuchColumnFamilyException;
 import org.apache.hadoop.hbase.util.Pair;
 import org.apache.hbase.thirdparty.com.google.common.collect.MapMaker;
 
@@ -115,7 +114,7 @@ final class WriteIndexer {
         }
       }
       buffer.flush();
-    } catch (EntryTable.GoneException | NoSuchColumnFamilyException | RuntimeException e) {
+    } catch (EntryTable.GoneException | RuntimeException e) {
       indexes.stopKeeping(Collections.singletonList(index), e.toString());
     }
   }
@@ -127,7 +126,7 @@ final class WriteIndexer {
     }
     IndexedRow stored =
         row.hasVersions() && index.needsStoredCells()
-            ? StoredRows.row(indexes.region, index, row.key())
+            ? StoredRows.cellsOf(indexes.region, index, row.key())
             : null;
     if (stored == null) {
       return row;
