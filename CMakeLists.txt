@@ -48,8 +48,8 @@ target_compile_options(hbase_fdw PRIVATE -fno-strict-aliasing -fwrapv)
 target_link_libraries(hbase_fdw PRIVATE core)
 
 # Most of a file's time to compile goes to these.
-target_precompile_headers(core PRIVATE <algorithm> <chrono> <fmt/format.h> <plan.pb.h>)
-target_precompile_headers(hbase_fdw PRIVATE <algorithm> <chrono> <fmt/format.h> <plan.pb.h>)
+target_precompile_headers(core PRIVATE <algorithm> <chrono> <fmt/format.h> <index.pb.h>)
+target_precompile_headers(hbase_fdw PRIVATE <algorithm> <chrono> <fmt/format.h> <index.pb.h>)
 
 file(GLOB extension_scripts CONFIGURE_DEPENDS sql/hbase_fdw--*.sql)
 install(TARGETS hbase_fdw LIBRARY DESTINATION "${pg_pkglibdir}")

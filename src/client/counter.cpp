@@ -34,9 +34,10 @@ int64_t AddToCounter(Cluster& cluster, const std::string& table, Increment incre
     if (doubt) throw UnknownOutcome(table, *doubt);
     // HBase has no class of exception for this.
     if (error.detail().find("Field is not a long") == std::string::npos) throw;
-    throw Error(sqlstate::kInvalidBinaryRepresentation, "the cell is not a counter", error.detail(),
-                "A counter has 8 bytes, as a bigint with encoding 'binary'. Add to any other number "
-                "with UPDATE.");
+    throw Error(
+        sqlstate::kInvalidBinaryRepresentation, "the cell is not a counter", error.detail(),
+        "A counter has 8 bytes, as a bigint with encoding 'binary'. Add to any other number "
+        "with UPDATE.");
   }
 }
 

@@ -33,8 +33,10 @@ struct EndpointCoverage {
 enum class JarCheck : uint8_t { kNone, kCompareWithFile };
 
 // Asks every region, once.
-EndpointCoverage ProbeRegions(Transport& transport, const RegionMap& map, JarCheck check = JarCheck::kNone);
+EndpointCoverage ProbeRegions(Transport& transport, const RegionMap& map,
+                              JarCheck check = JarCheck::kNone);
 // The same for the table's current regions, with retries.
-EndpointCoverage ProbeEndpoint(Cluster& cluster, const std::string& table, JarCheck check = JarCheck::kNone);
+EndpointCoverage ProbeEndpoint(Cluster& cluster, const std::string& table,
+                               JarCheck check = JarCheck::kNone);
 
 }  // namespace hbase_fdw

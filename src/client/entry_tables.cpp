@@ -112,7 +112,8 @@ void CreateEntryTable(Cluster& cluster, const TableDescription& table,
                       const plan::IndexDefinition& index) {
   TableDescription entries{table.name + index.table_suffix(), {"e"}, {}};
   if (FindEntryTable(cluster, entries.name)) return;
-  if (const auto jar = AttachedJar(table.attributes)) entries.attributes = AttributesOfNewTable(*jar);
+  if (const auto jar = AttachedJar(table.attributes))
+    entries.attributes = AttributesOfNewTable(*jar);
   // The jar may be removed once the data table is detached, and that must not stop a server.
   entries.attributes[kAbortOnError] = "false";
   entries.attributes[kHoldsEntries] = "true";

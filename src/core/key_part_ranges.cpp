@@ -242,7 +242,8 @@ RangeSet PartsLike(const StoredType& stored, std::string_view pattern) {
     }
     last += pattern[at];
   }
-  if (!has_wildcard && stored.type.kind != Type::CHAR) return PartsComparing(stored, plan::EQUAL, last);
+  if (!has_wildcard && stored.type.kind != Type::CHAR)
+    return PartsComparing(stored, plan::EQUAL, last);
   if (!codec.reversed()) return StringsStartingWith(stored, LiteralStart(pattern));
   // Padding would come first.
   if (stored.type.kind == Type::CHAR || codec.width() != 0 || !IsBare(codec)) return Everything();

@@ -24,7 +24,7 @@ struct ReadRequest {
   std::vector<KeyRange> ranges;  // ascending and disjoint; with none, no call is made
   ReadMethod method = ReadMethod::kEndpoint;
   bool reversed = false;
-  bool in_order = false;  // deliver the pages in the order of their keys
+  bool in_order = false;        // deliver the pages in the order of their keys
   bool divides_regions = true;  // among several calls, where there are cores to spare
   bool allow_file_reader = true;
   bool allow_column_cache = true;

@@ -193,9 +193,9 @@ void RemoteIndex::RequireReady(plan::IndexState state) const {
     case plan::INDEX_READY:
       return;
     case plan::INDEX_BUILDING:
-      throw refuse(sqlstate::kObjectNotInPrerequisiteState,
-                   "Another build of it began meanwhile.",
-                   "Wait for that one. If hbase_indexes() does not then show it as ready, try again.");
+      throw refuse(
+          sqlstate::kObjectNotInPrerequisiteState, "Another build of it began meanwhile.",
+          "Wait for that one. If hbase_indexes() does not then show it as ready, try again.");
     case plan::INDEX_HIDDEN:
       throw refuse(sqlstate::kInsufficientPrivilege,
                    "HBase may hide some of its cells from this user.",
@@ -205,10 +205,11 @@ void RemoteIndex::RequireReady(plan::IndexState state) const {
                    "A region does not know it. It was dropped, or the region's jar cannot read it.",
                    "See hbase_indexes(), and the region server's log.");
     default:
-      throw refuse(sqlstate::kObjectNotInPrerequisiteState,
-                   "Its table of entries is dropped or disabled, or rows have bypassed it meanwhile.",
-                   "Enable that table if it is disabled, and run hbase_verify_index() with "
-                   "repair => true.");
+      throw refuse(
+          sqlstate::kObjectNotInPrerequisiteState,
+          "Its table of entries is dropped or disabled, or rows have bypassed it meanwhile.",
+          "Enable that table if it is disabled, and run hbase_verify_index() with "
+          "repair => true.");
   }
 }
 

@@ -63,7 +63,8 @@ void EmptyIndexes(const std::shared_ptr<Cluster>& cluster, const std::string& na
   for (const plan::IndexDefinition& index : StoredIndexes(table)) {
     CreateEntryTable(*cluster, table, index);
     TruncateTable(*cluster, name + index.table_suffix());
-    if (index.format() == plan::INDEX_FORMAT_CURRENT && ProbeEndpoint(*cluster, name).IsComplete()) {
+    if (index.format() == plan::INDEX_FORMAT_CURRENT &&
+        ProbeEndpoint(*cluster, name).IsComplete()) {
       RemoteIndex(cluster, name, index.id()).Build([](uint64_t /*rows*/) {});
     }
   }

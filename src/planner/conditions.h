@@ -1,4 +1,5 @@
-// Decides where each of a scan's conditions runs, which index they use, and how many rows they leave.
+// Decides where each of a scan's conditions runs, which index they use, and how many rows they
+// leave.
 #pragma once
 
 #include "planner/key_conditions.h"

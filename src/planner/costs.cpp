@@ -60,7 +60,9 @@ Estimate EstimateRead(PlannerInfo* root, const ScanSpec& spec,
 
   QualCost local;
   cost_qual_eval(&local, conditions.local(), root);
-  const Cost reading = conditions.uses_index() ? CostByIndex(conditions.EntriesRead(), conditions.RowsRead()) : conditions.RowsRead() * ReadRowCost(spec);
+  const Cost reading = conditions.uses_index()
+                           ? CostByIndex(conditions.EntriesRead(), conditions.RowsRead())
+                           : conditions.RowsRead() * ReadRowCost(spec);
   const Cost first_row = kRoundTripCost + (spec.stream_count - 1) * kStreamCost + local.startup;
   return {rows, groups, first_row + (spec.operation == Operation::kAggregate ? reading : 0),
           first_row + reading + sent * (kSentRowCost + local.per_tuple)};

@@ -59,8 +59,9 @@ List* ConstantsOf(const ScanSpec& spec) noexcept {
 // Gives the spec expressions of its own, as setrefs.c would have left them.
 void DetachExpressions(Index range_index, ScanSpec& spec) noexcept {
   for (List** expressions :
-       {&spec.conditions, &spec.key_conditions, &spec.seek_conditions, &spec.index_conditions, &spec.outputs,
-        &spec.group_keys, &spec.aggregates, &spec.distinct_counts, &spec.sort_keys, &spec.limit}) {
+       {&spec.conditions, &spec.key_conditions, &spec.seek_conditions, &spec.index_conditions,
+        &spec.outputs, &spec.group_keys, &spec.aggregates, &spec.distinct_counts, &spec.sort_keys,
+        &spec.limit}) {
     *expressions = Copy(*expressions);
     ChangeVarNodes(As<Node>(*expressions), static_cast<int>(range_index), kSpecRangeIndex, 0);
     fix_opfuncids(As<Node>(*expressions));

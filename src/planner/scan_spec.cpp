@@ -14,8 +14,9 @@ void ForEachMember(Spec& spec, F visit) {
   std::apply(
       [&](auto&... members) { (visit(members), ...); },
       std::tie(spec.operation, spec.pushdown, spec.conceals_data, spec.conditions,
-               spec.key_conditions, spec.seek_conditions, spec.index, spec.index_columns, spec.index_conditions, spec.is_remote, spec.batch_parameter,
-               spec.batch_size, spec.outputs, spec.group_keys, spec.aggregates, spec.positions,
+               spec.key_conditions, spec.seek_conditions, spec.index, spec.index_columns,
+               spec.index_conditions, spec.is_remote, spec.batch_parameter, spec.batch_size,
+               spec.outputs, spec.group_keys, spec.aggregates, spec.positions,
                spec.group_flag_position, spec.repeats_groups, spec.finishes_groups,
                spec.distinct_counts, spec.ranked_aggregate, spec.rank_measure, spec.key_order,
                spec.stream_column, spec.stream_count, spec.nulls_pass, spec.sort_keys,
@@ -25,7 +26,8 @@ void ForEachMember(Spec& spec, F visit) {
 }  // namespace
 
 void ScanSpec::UseIndex(const UsableIndex& usable) noexcept {
-  index = list_make2(makeString(pstrdup(usable.name)), makeString(psprintf(UINT64_FORMAT, usable.id)));
+  index =
+      list_make2(makeString(pstrdup(usable.name)), makeString(psprintf(UINT64_FORMAT, usable.id)));
   for (const KeyColumn* column : Items<KeyColumn>(usable.columns)) {
     index_columns = lappend_int(index_columns, column->number);
   }

@@ -26,15 +26,17 @@ constexpr double kAssumedRows = 100'000;
 bool MayUseIndex(PlannerInfo* root, const TableInfo& table) noexcept {
   if (!table.spec.pushdown || !enable_indexscan) return false;
   const Conditions conditions(root, table);
-  return !conditions.is_lookup() && (conditions.translated() != NIL ||
-                                     table.relation->joininfo != NIL || table.relation->has_eclass_joins);
+  return !conditions.is_lookup() &&
+         (conditions.translated() != NIL || table.relation->joininfo != NIL ||
+          table.relation->has_eclass_joins);
 }
 
 void DescribeKeys(PlannerInfo* root, TableInfo& info) {
   const TableMapping table = LoadTableMapping(info.relation_id);
   info.key_columns = KeyColumnsOf(table);
   info.reads_backwards = table.cell_versions == 0;
-  if (table.cell_versions == 0 && CallPostgres([&]() noexcept { return MayUseIndex(root, info); })) {
+  if (table.cell_versions == 0 &&
+      CallPostgres([&]() noexcept { return MayUseIndex(root, info); })) {
     const Oid owner = info.relation->userid;
     info.indexes = IndexesOf(table, OidIsValid(owner) ? owner : GetUserId());
   }

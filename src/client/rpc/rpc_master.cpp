@@ -158,8 +158,8 @@ std::vector<ServerReport> RpcMaster::ReportServers() {
   using Question = wire::GetClusterStatusRequest;
   using Role = ServerReport::Role;
   Question request;
-  for (const auto option :
-       {Question::MASTER, Question::BACKUP_MASTERS, Question::LIVE_SERVERS, Question::DEAD_SERVERS}) {
+  for (const auto option : {Question::MASTER, Question::BACKUP_MASTERS, Question::LIVE_SERVERS,
+                            Question::DEAD_SERVERS}) {
     request.add_options(option);
   }
   const auto response = Ask<wire::GetClusterStatusResponse>("GetClusterStatus", request, "");

@@ -130,10 +130,10 @@ void Build(const IndexedTable& table, const IndexDefinition& index) {
 
 void CheckNewIndex(const IndexedTable& table, const IndexDefinition& index) {
   if (table.indexes.size() >= kMaxIndexes) {
-    throw Error(sqlstate::kProgramLimitExceeded,
-                fmt::format(R"(HBase table "{}" already has {} indexes)", table.stored.name,
-                            kMaxIndexes),
-                "Every write waits for each of them.", "Drop one with hbase_drop_index().");
+    throw Error(
+        sqlstate::kProgramLimitExceeded,
+        fmt::format(R"(HBase table "{}" already has {} indexes)", table.stored.name, kMaxIndexes),
+        "Every write waits for each of them.", "Drop one with hbase_drop_index().");
   }
   for (const plan::IndexColumn& column : index.columns()) {
     for (const plan::CellAddress& cell : column.mapping().cells()) {
@@ -183,10 +183,11 @@ HBASE_FDW_FUNCTION(hbase_create_index) {
     AddIndex(*table.cluster, table.stored, wanted);
     Build(table, wanted);
   } else if (!std::ranges::equal(begun->columns(), wanted.columns(), DecodeAlike)) {
-    throw Error(sqlstate::kDuplicateObject,
-                fmt::format(R"(HBase table "{}" already has an index "{}")", table.stored.name, name),
-                "It is on other columns, or they decode otherwise.",
-                "Choose another name, or drop it with hbase_drop_index().");
+    throw Error(
+        sqlstate::kDuplicateObject,
+        fmt::format(R"(HBase table "{}" already has an index "{}")", table.stored.name, name),
+        "It is on other columns, or they decode otherwise.",
+        "Choose another name, or drop it with hbase_drop_index().");
   } else if (table.Remote(*begun).State() == plan::INDEX_READY) {
     Notify(fmt::format(R"(index "{}" already exists, skipping)", name));
   } else {

@@ -38,7 +38,8 @@ void RefuseUnlessUpdatable(const Server& server) {
 
 TableMapping OwnedTable(Oid relation_id) {
   CallPostgres([&]() noexcept {
-    LockIfAllowed(relation_id, pg_class_ownercheck(relation_id, GetUserId()) ? ACLCHECK_OK : ACLCHECK_NOT_OWNER);
+    LockIfAllowed(relation_id,
+                  pg_class_ownercheck(relation_id, GetUserId()) ? ACLCHECK_OK : ACLCHECK_NOT_OWNER);
   });
   return LoadTableMapping(relation_id);
 }

@@ -7,7 +7,7 @@ import hbasefdw.plan.IndexState;
 
 /** One step for an index, and its reply as that grows. See index.proto. Not thread-safe. */
 public final class IndexTask {
-  /** The plan's own enums cannot leave this module, whose protobuf is relocated. */
+  /** In the order of their numbers. The plan's own enums cannot leave this module. */
   public enum Step {
     LIST,
     LOOK_UP,
@@ -21,11 +21,17 @@ public final class IndexTask {
   }
 
   public enum State {
-    READY,
-    BUILDING,
-    STALE,
-    HIDDEN,
-    DROPPED
+    READY(IndexState.INDEX_READY),
+    BUILDING(IndexState.INDEX_BUILDING),
+    STALE(IndexState.INDEX_STALE),
+    HIDDEN(IndexState.INDEX_HIDDEN),
+    DROPPED(IndexState.INDEX_DROPPED);
+
+    private final IndexState message;
+
+    State(IndexState message) {
+      this.message = message;
+    }
   }
 
   private static final int FULL_BYTES = 1 << 20;
@@ -40,7 +46,7 @@ public final class IndexTask {
   }
 
   public Step step() {
-    return Step.valueOf(request.getStep().name());
+    return Step.values()[request.getStepValue() - 1];
   }
 
   public long indexId() {
@@ -52,7 +58,7 @@ public final class IndexTask {
   }
 
   public void setState(State state) {
-    reply.setState(IndexState.valueOf("INDEX_" + state.name()));
+    reply.setState(state.message);
   }
 
   public void setGraceMillis(int millis) {

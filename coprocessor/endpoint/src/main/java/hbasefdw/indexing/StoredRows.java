@@ -18,7 +18,10 @@ import org.apache.hadoop.hbase.regionserver.RegionScanner;
 import org.apache.hadoop.hbase.regionserver.Shipper;
 import org.apache.hadoop.hbase.util.Bytes;
 
-/** Reads every stored version of the indexed cells, deleted and expired ones too. It runs no security hook. */
+/**
+ * Reads every stored version of the indexed cells, deleted and expired ones too. It runs no
+ * security hook.
+ */
 final class StoredRows implements Closeable {
   private static final int CELLS_PER_STEP = 64;
 
