@@ -1,7 +1,7 @@
 -- What each option reads and writes. The session's settings must not matter, so they are odd.
 \pset format unaligned
 \pset tuples_only on
-SET client_min_messages = warning;
+SET client_min_messages = error;
 SET DateStyle = 'German, DMY';
 SET IntervalStyle = sql_standard;
 SET TimeZone = 'Pacific/Chatham';

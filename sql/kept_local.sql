@@ -36,6 +36,7 @@ RESET hbase_fdw.pushdown;
 SET hbase_fdw.file_reader = off;
 SELECT scan->>'Rows From Files', scan->>'Rows From Scanner', scan->>'Scanner Reason' FROM scans('EXECUTE total', 'ANALYZE') scan;
 RESET hbase_fdw.file_reader;
+SET hbase_fdw.column_cache = off;
 SELECT scan->>'Rows From Files', scan->>'Rows From Scanner', scan->>'Scanner Reason' FROM scans('EXECUTE total', 'ANALYZE') scan;
 
 -- Without the coprocessor, the same plans hand back every row.

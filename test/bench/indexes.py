@@ -75,5 +75,7 @@ def format_indexes(results: list[Result]) -> str:
     for query, peer, goal in [(ONE_CUSTOMER, _BY_SCAN, 20), (_INDEXED_LOAD, "phoenix", 1)]:
         ours, theirs = times[query.name, "hbase_fdw"], times[query.name, peer]
         verdict = f"{'met' if theirs >= goal * ours else 'MISSED'} {goal}x"
-        lines.append([query.name, peer, *map(format_number, [ours, theirs, theirs / ours]), verdict])
+        lines.append(
+            [query.name, peer, *map(format_number, [ours, theirs, theirs / ours]), verdict]
+        )
     return align(lines)

@@ -134,7 +134,9 @@ class HBaseTool(JavaPeer):
         self, operation: str, table: str, cell: tuple[Binary, Binary, Binary, Binary]
     ) -> None:
         """The operation is increment, append or put_if_missing, and the cell is as for put()."""
-        self.call(operation, table=table, **dict(zip(Cell._fields, map(_binary, cell), strict=False)))
+        self.call(
+            operation, table=table, **dict(zip(Cell._fields, map(_binary, cell), strict=False))
+        )
 
     def scan(self, table: str, versions: int = 1) -> list[Cell]:
         return [

@@ -57,7 +57,11 @@ def test_bad_requests_change_nothing(db, hbase, hbase_table, table):
         with pytest.raises(error, match=cause):
             db.execute(f"SELECT hbase_{call}")
     db.execute("SET default_transaction_read_only = on")
-    for call in ["create_index('t', 'j', '{a}')", "drop_index('t', 'i')", "verify_index('t', 'i', true)"]:
+    for call in [
+        "create_index('t', 'j', '{a}')",
+        "drop_index('t', 'i')",
+        "verify_index('t', 'i', true)",
+    ]:
         with pytest.raises(errors.ReadOnlySqlTransaction):
             db.execute(f"SELECT hbase_{call}")
     assert table.verify() == []

@@ -72,7 +72,9 @@ def test_conditions_on_several_columns(shops):
         names = [f"= {name}", f"< {name}", f">= {name}", "LIKE 'n%'", f"LIKE {name}", "IS NULL"]
         days = [f"= {day}", f"> {day}", f"<= {day}", f"<> {day}", "IS NULL"]
         later = [f"name {draw.choice(names)}", f"day {draw.choice(days)}", "k > 2000"]
-        return " AND ".join([f"shop {draw.choice(shops_of)}", *draw.sample(later, draw.randrange(4))])
+        return " AND ".join(
+            [f"shop {draw.choice(shops_of)}", *draw.sample(later, draw.randrange(4))]
+        )
 
     for _ in range(150):
         either = " OR ".join(f"({condition()})" for _ in range(draw.randint(1, 2)))
@@ -109,7 +111,13 @@ def test_aggregates_joins_and_changes_use_it(db, shops):
 @pytest.mark.usefixtures("shops")
 def test_a_scan_is_chosen_where_it_is_cheaper_or_needed(db):
     db.execute("RESET enable_seqscan")
-    for condition in ["shop > 7", "shop IS NULL", "day = 3", "shop = 7 OR day = 3", "k = 7 AND shop = 7"]:
+    for condition in [
+        "shop > 7",
+        "shop IS NULL",
+        "day = 3",
+        "shop = 7 OR day = 3",
+        "k = 7 AND shop = 7",
+    ]:
         assert "Index" not in scan_node(db, f"SELECT * FROM t WHERE {condition}")
     for setting in ["enable_indexscan", "hbase_fdw.pushdown"]:
         db.execute(f"SET {setting} = off")

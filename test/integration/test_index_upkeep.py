@@ -52,7 +52,11 @@ def test_what_a_delete_or_an_expiry_uncovers_is_found(hbase, hbase_table, table)
 
 def test_a_row_of_many_versions_is_always_read(db, hbase, hbase_table, table):
     for value in range(100, 120):
-        hbase.put(hbase_table, [("1", "d", column, str(value)) for column in "ab"], timestamp=2**41 + value)
+        hbase.put(
+            hbase_table,
+            [("1", "d", column, str(value)) for column in "ab"],
+            timestamp=2**41 + value,
+        )
     assert table.keys("a = 119 AND b = 119") == [1]
     assert table.node("SELECT k FROM t WHERE a = 999")["Rows Read"] == 1
     assert db.execute("SELECT k FROM t WHERE a = 999").fetchall() == []
@@ -98,29 +102,31 @@ def test_it_outlives_changes_to_regions(cluster, hbase, hbase_table, table):
 def detach(hbase, name):
     """Leaves our class out as the shell would, so that no SQL function knows of it."""
     attached = hbase.describe(name)["attributes"]["coprocessor$1"]
-    hbase.set_attribute(name, "coprocessor$1", "|org.apache.hadoop.hbase.coprocessor.AggregateImplementation||")
-    hbase.put(name, [("20", "d", "a", "1")])
+    hbase.set_attribute(
+        name, "coprocessor$1", "|org.apache.hadoop.hbase.coprocessor.AggregateImplementation||"
+    )
+    hbase.put(name, [("2000", "d", "a", "1")])
     hbase.set_attribute(name, "coprocessor$1", attached)
 
 
 def load_files(hbase, name):
     source = f"{name}_source"
     hbase.create_table(source)
-    hbase.put(source, [("0020", "d", "a", "1")])
+    hbase.put(source, [("2000", "d", "a", "1")])
     hbase.flush(source)
     hbase.bulk_copy(source, name, [0])
 
 
 def drop_entries(hbase, name):
     hbase.drop_table(f"{name}.index.i")
-    hbase.put(name, [("20", "d", "a", "1")])
+    hbase.put(name, [("2000", "d", "a", "1")])
 
 
 @pytest.mark.parametrize("bypass", [detach, load_files, drop_entries])
 def test_rows_that_bypass_it_make_it_stale(db, hbase, hbase_table, table, bypass):
     db.execute("PREPARE early AS SELECT k FROM t WHERE a = 1 ORDER BY k; EXECUTE early")
     bypass(hbase, hbase_table)
-    assert db.execute("EXECUTE early").fetchall() == [(1,), (4,), (7,), (20,)]
+    assert db.execute("EXECUTE early").fetchall() == [(1,), (4,), (7,), (2000,)]
     assert "hbase_verify_index" in scan_node(db, "EXECUTE early")["Index Not Used"]
     hbase.disable(hbase_table)
     hbase.enable(hbase_table)
@@ -128,9 +134,9 @@ def test_rows_that_bypass_it_make_it_stale(db, hbase, hbase_table, table, bypass
     assert "Index" not in scan_node(db, "SELECT k FROM t WHERE a = 1")
 
     missing = {int(key) for key, problem in table.verify(repair=True) if problem == "missing"}
-    assert missing == ({*range(1, 10), 20} if bypass is drop_entries else {20})
+    assert missing == ({*range(1, 10), 2000} if bypass is drop_entries else {2000})
     assert (table.state(), table.verify()) == ("ready", [])
-    assert table.keys("a = 1") == [1, 4, 7, 20]
+    assert table.keys("a = 1") == [1, 4, 7, 2000]
 
 
 def test_a_restored_snapshot_makes_it_stale(hbase, hbase_table, table):
