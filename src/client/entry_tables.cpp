@@ -30,7 +30,7 @@ std::string FromHex(std::string_view text) {
   std::string bytes;
   for (; text.size() >= 2; text.remove_prefix(2)) {
     uint8_t byte = 0;
-    std::from_chars(text.data(), text.data() + 2, byte, 16);
+    std::from_chars(text.begin(), text.begin() + 2, byte, 16);
     bytes += static_cast<char>(byte);
   }
   return bytes;

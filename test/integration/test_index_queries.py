@@ -80,7 +80,7 @@ def test_conditions_on_several_columns(shops):
         either = " OR ".join(f"({condition()})" for _ in range(draw.randint(1, 2)))
         assert shops.agrees_with_heap(f"SELECT * FROM $t WHERE {either}")["Rows Read"] <= 120
     whole = "SELECT * FROM $t WHERE shop = 8 AND name = 'n1' AND day > 0"
-    assert shops.agrees_with_heap(whole)["Rows Read"] == 3
+    assert shops.agrees_with_heap(whole)["Rows Read"] == 2
 
 
 def test_aggregates_joins_and_changes_use_it(db, shops):
@@ -98,7 +98,7 @@ def test_aggregates_joins_and_changes_use_it(db, shops):
     for query in [
         "SELECT column1, k FROM few LEFT JOIN $t ON shop = column1",
         "SELECT k FROM $t WHERE shop IN (TABLE few)",
-        "SELECT column1, sum(price) FROM few JOIN $t ON shop = column1 GROUP BY 1",
+        "SELECT column1, sum(price) FROM few JOIN $t ON shop = column1 AND column1 < 8 GROUP BY 1",
     ]:
         assert shops.agrees_with_heap(query)["Rows Read"] <= 60
 

@@ -1,4 +1,4 @@
-"""Sessions that change one row at once lose nothing, and a lost reply is not taken for an answer."""
+"""Sessions that change one row at once lose nothing, and a lost reply is no answer."""
 
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -157,7 +157,8 @@ def test_a_move_loses_no_cell_that_appears_meanwhile(db, connect):
 
 def test_a_map_is_set_whole_though_a_kept_entry_changes(db, hbase, hbase_table):
     db.execute(f"""
-        CREATE FOREIGN TABLE maps (k text, entries jsonb OPTIONS (source 'family', qualifier_prefix 'x'))
+        CREATE FOREIGN TABLE maps (
+          k text, entries jsonb OPTIONS (source 'family', qualifier_prefix 'x'))
           SERVER hbase OPTIONS (table_name '{hbase_table}', family 'd');
         UPDATE maps SET entries = '{{"xa": "1", "xb": "0"}}';
         CREATE SEQUENCE calls;
