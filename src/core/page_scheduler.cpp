@@ -273,6 +273,7 @@ void PageScheduler::Recover(Stretch& stretch, const CallError& failure) {
     return;
   }
   cluster_->NoteFailure(*stretch.map, failure);
+  if (statistics_.retries >= request_.max_retries) throw failure;
   stretch.retry.NoteFailure(failure, cluster_->transport(), stage_);
   ++statistics_.retries;
 }

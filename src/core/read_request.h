@@ -37,6 +37,7 @@ struct ReadRequest {
   uint32_t page_milliseconds = 1000;
   int max_parallel_calls = 4;           // per region server
   size_t max_pages = SIZE_MAX;          // in flight or waiting
+  uint64_t max_retries = UINT64_MAX;    // in all, for a read that can be done without
   std::optional<uint64_t> rows_wanted;  // a LIMIT: only a hint
 };
 

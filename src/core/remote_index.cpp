@@ -17,6 +17,8 @@ using plan::IndexRequest;
 // Two strings, in a range.
 constexpr size_t kKeyOverheadBytes = sizeof(KeyRange) + 32;
 
+constexpr uint64_t kFewRetries = 4;
+
 // For a step that any one region can take.
 RangeSet AnyKey() { return {Only("\x01")}; }
 
@@ -24,8 +26,9 @@ RangeSet AnyKey() { return {Only("\x01")}; }
 class Replies {
  public:
   Replies(const std::shared_ptr<Cluster>& cluster, const std::string& table,
-          const IndexRequest& step, RangeSet ranges, Stage stage = Stage::kStarting)
-      : pages_(cluster, ReadOf(table, step, std::move(ranges)), statistics_, stage) {}
+          const IndexRequest& step, RangeSet ranges, Stage stage = Stage::kStarting,
+          uint64_t max_retries = UINT64_MAX)
+      : pages_(cluster, ReadOf(table, step, std::move(ranges), max_retries), statistics_, stage) {}
 
   // Null at the end.
   const plan::IndexReply* Next() {
@@ -50,8 +53,10 @@ class Replies {
   [[nodiscard]] uint64_t rows_read() const { return rows_read_; }
 
  private:
-  static ReadRequest ReadOf(const std::string& table, const IndexRequest& step, RangeSet ranges) {
+  static ReadRequest ReadOf(const std::string& table, const IndexRequest& step, RangeSet ranges,
+                            uint64_t max_retries) {
     ReadRequest request;
+    request.max_retries = max_retries;
     request.table = table;
     request.plan.set_index_request(step.SerializeAsString());
     request.ranges = std::move(ranges);
@@ -87,19 +92,20 @@ uint64_t RandomId() {
   return std::uniform_int_distribution<uint64_t>()(device);
 }
 
-std::vector<plan::IndexDefinition> VisibleIndexes(const std::shared_ptr<Cluster>& cluster,
-                                                  const std::string& table) {
+std::vector<plan::IndexDefinition> RemoteIndex::ListReady(const std::shared_ptr<Cluster>& cluster,
+                                                          const std::string& table) {
   return UnlessDetached(std::vector<plan::IndexDefinition>(), [&] {
     IndexRequest request;
     request.set_step(IndexRequest::LIST);
-    Replies replies(cluster, table, request, AnyKey());
+    Replies replies(cluster, table, request, AnyKey(), Stage::kStarting, kFewRetries);
     std::vector<plan::IndexDefinition> indexes;
     while (const plan::IndexReply* reply = replies.Next()) {
       for (const std::string& bytes : reply->definitions()) {
         plan::IndexDefinition index;
-        if (index.ParseFromString(bytes) && index.format() == plan::INDEX_FORMAT_CURRENT) {
-          indexes.push_back(std::move(index));
-        }
+        if (!index.ParseFromString(bytes) || index.format() != plan::INDEX_FORMAT_CURRENT) continue;
+        RemoteIndex remote(cluster, table, index.id());
+        remote.max_retries_ = kFewRetries;
+        if (remote.State() == plan::INDEX_READY) indexes.push_back(std::move(index));
       }
     }
     return indexes;
@@ -115,14 +121,17 @@ IndexRequest RemoteIndex::Request(IndexRequest::Step step) const {
 
 plan::IndexState RemoteIndex::StateOfRegions() const {
   return UnlessDetached(plan::INDEX_STALE, [&] {
-    return Replies(cluster_, table_, Request(IndexRequest::CHECK_REGION), Everything()).State();
+    return Replies(cluster_, table_, Request(IndexRequest::CHECK_REGION), Everything(),
+                   Stage::kStarting, max_retries_)
+        .State();
   });
 }
 
 RemoteIndex::Lookup RemoteIndex::LookUp(RangeSet entries, size_t max_bytes, Stage stage) const {
   return UnlessDetached(Lookup{plan::INDEX_STALE}, [&]() -> Lookup {
     const auto start = std::chrono::steady_clock::now();
-    Replies replies(cluster_, table_, Request(IndexRequest::LOOK_UP), std::move(entries), stage);
+    Replies replies(cluster_, table_, Request(IndexRequest::LOOK_UP), std::move(entries), stage,
+                    max_retries_);
     std::vector<KeyRange> keys;
     size_t bytes = 0;
     while (const plan::IndexReply* reply = replies.Next()) {

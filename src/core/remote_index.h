@@ -16,10 +16,6 @@
 
 namespace hbase_fdw {
 
-// Those that the user may see. None if the table lacks the coprocessor.
-std::vector<plan::IndexDefinition> VisibleIndexes(const std::shared_ptr<Cluster>& cluster,
-                                                  const std::string& table);
-
 class RemoteIndex {
  public:
   using OnRow = std::function<void(std::string_view key)>;
@@ -32,6 +28,11 @@ class RemoteIndex {
 
   RemoteIndex(std::shared_ptr<Cluster> cluster, std::string table, uint64_t id)
       : cluster_(std::move(cluster)), table_(std::move(table)), id_(id) {}
+
+  // Those that the user may use. It gives up soon, since a query may not need the regions that
+  // fail.
+  static std::vector<plan::IndexDefinition> ListReady(const std::shared_ptr<Cluster>& cluster,
+                                                      const std::string& table);
 
   // READY if all of the table's regions keep it. Only a lookup after that can be trusted.
   [[nodiscard]] plan::IndexState StateOfRegions() const;
@@ -50,6 +51,7 @@ class RemoteIndex {
   std::shared_ptr<Cluster> cluster_;
   std::string table_;
   uint64_t id_;
+  uint64_t max_retries_ = UINT64_MAX;
 };
 
 uint64_t RandomId();

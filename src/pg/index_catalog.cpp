@@ -22,9 +22,10 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::minutes kMemory(1);
+constexpr std::chrono::seconds kMemoryOfFailure(2);
 
 struct Known {
-  Clock::time_point since;
+  Clock::time_point expiry;
   std::vector<plan::IndexDefinition> indexes;
 };
 
@@ -51,15 +52,6 @@ const char* WhyNotIndexable(const TableMapping& table, const ColumnMapping& colu
     return "An index holds only numbers, text, bytea, uuid, booleans, dates and times.";
   }
   return column.codec.stored.codec.opaque() ? "Only PostgreSQL can decode it." : nullptr;
-}
-
-std::vector<plan::IndexDefinition> ReadyIndexes(const TableMapping& table, Oid user_id) {
-  const std::shared_ptr<Cluster> cluster = ClusterFor(table.server_id, user_id);
-  std::vector<plan::IndexDefinition> indexes = VisibleIndexes(cluster, table.hbase_name);
-  std::erase_if(indexes, [&](const plan::IndexDefinition& index) {
-    return RemoteIndex(cluster, table.hbase_name, index.id()).State() != plan::INDEX_READY;
-  });
-  return indexes;
 }
 
 }  // namespace
@@ -114,16 +106,18 @@ std::vector<plan::IndexDefinition> LatelyReadyIndexes(const TableMapping& table,
   }
   const std::pair key(table.relation_id, user_id);
   const auto known = KnownIndexes().find(key);
-  if (known != KnownIndexes().end() && Clock::now() - known->second.since < kMemory) {
+  if (known != KnownIndexes().end() && Clock::now() < known->second.expiry) {
     return known->second.indexes;
   }
+  Known answer;
   try {
-    std::vector<plan::IndexDefinition> indexes = ReadyIndexes(table, user_id);
-    KnownIndexes()[key] = {Clock::now(), indexes};
-    return indexes;
+    answer.indexes = RemoteIndex::ListReady(ClusterFor(table.server_id, user_id), table.hbase_name);
+    answer.expiry = Clock::now() + kMemory;
   } catch (const Error&) {
-    return {};  // A plan can be made without HBase. Running it will give the error.
+    // A plan can be made without HBase. Running it will give the error, if it matters.
+    answer.expiry = Clock::now() + kMemoryOfFailure;
   }
+  return (KnownIndexes()[key] = std::move(answer)).indexes;
 }
 
 void ForgetIndexes() { KnownIndexes().clear(); }
