@@ -219,8 +219,8 @@ RangeSet PartsComparing(const StoredType& stored, plan::Function comparison, con
 std::string LiteralStart(std::string_view pattern) {
   std::string start;
   for (size_t at = 0; at < pattern.size() && pattern[at] != '%' && pattern[at] != '_'; ++at) {
-    if (pattern[at] == '\\' && ++at == pattern.size()) break;
-    start += pattern[at];
+    if (pattern[at] == '\\') ++at;
+    start += pattern.substr(at, 1);
   }
   return start;
 }

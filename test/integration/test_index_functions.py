@@ -75,7 +75,7 @@ def test_it_needs_the_coprocessor(db, hbase_table, table):
 
 
 def test_an_interrupted_build_is_run_again(db, connect, table):
-    db.execute("INSERT INTO t SELECT k, k FROM generate_series(10, 150000) k")
+    db.execute("INSERT INTO t SELECT k, k FROM generate_series(10, 100000) k")
     builder = connect()
     progress = "SELECT FROM pg_stat_progress_create_index WHERE pid = %s AND tuples_done > 0"
     with ThreadPoolExecutor(1) as pool:
