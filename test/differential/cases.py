@@ -85,6 +85,8 @@ def make_case(random: Random, table: Table, *, has_median: bool) -> Case:
             settings[name] = random.choice(values)
     if table.mapping.layout != Layout.ROWS and random.random() < 0.25:  # to end within rows
         settings["hbase_fdw.page_bytes"] = random.choice(("60", "150", "300", "1000"))
+    if table.indexed:  # the tables are too small to ask it
+        settings |= {"enable_seqscan": "off", "jit": "off"}
     if query.shape == PARTITIONS and random.random() < 0.9:
         settings["enable_partitionwise_aggregate"] = "on"
     if query.shape == KEY_LOOKUPS and random.random() < 0.6:  # the tables are too small to ask it

@@ -1,4 +1,4 @@
-"""Makes up conditions on the parts of a row key, of the kinds that can become key ranges."""
+"""Makes up conditions on the parts of a row key or an index, of the kinds that become ranges."""
 
 from collections.abc import Sequence
 
@@ -18,6 +18,8 @@ class KeyConditions:
         self._table = table
         self._expressions = expressions
         self._random = expressions.random
+        is_by_index = table.indexed and self._random.random() < 0.7
+        self._keys = table.indexed if is_by_index else table.keys
 
     def make(self) -> list[Node]:
         if self._random.random() < 0.2:
@@ -27,7 +29,7 @@ class KeyConditions:
 
     def _conjuncts(self) -> list[Node]:
         """Equalities on some parts, as one row has them, then anything on the next part."""
-        keys, random = self._table.keys, self._random
+        keys, random = self._keys, self._random
         first = random.randrange(len(keys)) if random.random() < 0.35 else 0
         last = random.randrange(first, len(keys))
         feature = _LATER_PARTS if first else _RANGES
@@ -44,7 +46,7 @@ class KeyConditions:
         row = self._random.choice(self._table.rows)
         return {
             key.name: self._random.choice(key.values) if (value := row[key.name]) is None else value
-            for key in self._table.keys
+            for key in self._keys
         }
 
     def _equality(self, key: Column, likely: Sequence[str], feature: str) -> Node:

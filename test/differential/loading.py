@@ -121,6 +121,8 @@ def _hbase_table(table: Table, name: str) -> Iterator[Step]:
     yield CreateTable(name, families, _KEPT_VERSIONS if keeps_versions else 1, storage.split_at)
     if storage.has_coprocessor:
         yield f"SELECT hbase_attach_coprocessor('hbase', '{name}')"
+    if not storage.is_indexed_late:
+        yield from _index(table)
     if storage.has_neighbours:
         yield Put(name, tuple(_neighbours(mapping.row_key.prefix, cells[:20])))
     if storage.is_inserted and mapping.layout == Layout.ROWS:
@@ -132,8 +134,17 @@ def _hbase_table(table: Table, name: str) -> Iterator[Step]:
         yield insert if storage.is_inserted else Put(name, cells[batch::batches])
         if batch < storage.flushes:
             yield f"SELECT hbase_flush('hbase', '{name}')"
+    if storage.is_indexed_late:
+        yield from _index(table)
     if storage.is_analyzed:
         yield "ANALYZE heap_rows, hbase_rows"
+
+
+def _index(table: Table) -> Iterator[str]:
+    """A column that only PostgreSQL can decode is refused, and the table then has no index."""
+    if table.indexed and table.storage.has_coprocessor:
+        create = f"hbase_create_index('hbase_rows', 'i', '{{{_names(table.indexed)}}}')"
+        yield f"DO $$ BEGIN PERFORM {create}; EXCEPTION WHEN feature_not_supported THEN END $$"
 
 
 def _neighbours(prefix: bytes, cells: Iterable[Cell]) -> Iterator[Cell]:

@@ -17,6 +17,7 @@ class Pushdown:
     rows_read: int = 0
     rows_handed_back: int = 0
     rows_by_source: dict[str, int] = field(default_factory=dict)
+    uses_index: bool = False
 
 
 def hbase_scans(plan: dict[str, Any]) -> Iterator[dict[str, Any]]:
@@ -45,4 +46,5 @@ def measure_pushdown(session: Session, case: Case) -> Pushdown:
         is_remote = not any("Kept Local" in scan for scan in scans)
     is_pushed = bool(scans) and is_remote and handed_back <= read / 2
     by_source = {name: sum(scan.get(f"Rows From {name}", 0) for scan in scans) for name in SOURCES}
-    return Pushdown(is_pushed, max(read, handed_back), handed_back, by_source)
+    uses_index = any("Index" in scan and "Index Not Used" not in scan for scan in scans)
+    return Pushdown(is_pushed, max(read, handed_back), handed_back, by_source, uses_index)

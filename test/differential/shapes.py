@@ -80,7 +80,8 @@ class _Maker:
         if len(conditions) == 1 and conditions[0].can_fail() and self._chance(0.3):
             # Kept whole, it must be evaluated on every row, so its errors are compared strictly.
             return (Node("({0} IS NOT FALSE)", "bool", conditions, BOOLEAN_TESTS),)
-        return conditions + self._key_conditions() if self._chance(0.15) else conditions
+        share = 0.5 if self._table.indexed else 0.15
+        return conditions + self._key_conditions() if self._chance(share) else conditions
 
     def _key_names(self) -> tuple[str, ...]:
         return tuple(f"t.{key.name}" for key in self._table.mapping.unique)

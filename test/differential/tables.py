@@ -21,6 +21,8 @@ class Storage:
     has_coprocessor: bool = True
     is_analyzed: bool = False
     fetch_size: int | None = None
+    indexed: tuple[str, ...] = ()  # the names of one index's columns
+    is_indexed_late: bool = False  # once the rows are there
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,10 @@ class Table:
     def columns(self) -> tuple[Column, ...]:
         return self.mapping.columns
 
+    @property
+    def indexed(self) -> tuple[Column, ...]:
+        return tuple(c for name in self.storage.indexed for c in self.columns if c.name == name)
+
     @cached_property
     def rows(self) -> tuple[Row, ...]:
         return rows_of(self.mapping, self.records)
@@ -57,6 +63,8 @@ class Table:
             f"table: {'with' if self.storage.has_coprocessor else 'no'} coprocessor",
             f"table: written by {'INSERT' if self.storage.is_inserted else 'Java'}",
         }
+        if self.indexed:
+            features.add("table: with an index")
         if any(Gap.DIRT in record.parts.values() for record in self.records):
             features.add("dirt: keys")
         if any(Gap.DIRT in cell.values for record in self.records for cell in record.cells):

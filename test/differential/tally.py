@@ -30,6 +30,7 @@ class Tally:
             if pushdown:
                 self.figures[feature, "explained"] += 1
                 self.figures[feature, "pushed"] += pushdown.is_pushed
+                self.figures[feature, "by index"] += pushdown.uses_index
                 self.figures[feature, "read"] += pushdown.rows_read
                 self.figures[feature, "handed back"] += pushdown.rows_handed_back
 
@@ -54,6 +55,7 @@ class Tally:
             for feature in (*features, ALL)
         )
         sources = ", ".join(f"{name.lower()} {self.rows_by_source[name]}" for name in SOURCES)
-        lines += ["", f"Rows of the explained queries, by source: {sources}", ""]
+        lines += ["", f"Rows of the explained queries, by source: {sources}"]
+        lines += [f"Explained queries that went by an index: {self.figures[ALL, 'by index']}", ""]
         lines += (f"{count:7} {outcome.value}" for outcome, count in self.outcomes.most_common())
         return "\n".join(lines)

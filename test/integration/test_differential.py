@@ -38,6 +38,7 @@ def test_generated_queries_give_the_heaps_answers():
     assert run.returncode == 0, run.stdout + run.stderr
     assert f"\n{QUERIES} queries in " in run.stdout
     assert re.search(r"by source: cache [1-9]\d*, files [1-9]\d*, scanner [1-9]", run.stdout)
+    assert re.search(r"went by an index: [1-9]", run.stdout)
     drawn = set(re.findall(r"^(\w+: .+?) +\d+ +\d+%", run.stdout, re.MULTILINE))
     wanted = {f"{head}: {name}" for head, names in FEATURES.items() for name in names.split("; ")}
     assert wanted - drawn == set()

@@ -137,3 +137,21 @@ def test_it_shows_nobody_a_hidden_value(cluster, db, hbase, hbase_table, create_
     node = scan_node(db, "EXECUTE early")
     assert (node["Rows Read"], node["Rows Sent"]) == (0, 0)
     assert "cell by cell" in node["Index Not Used"]
+
+
+def test_only_the_owner_changes_it(db, unique_name, table):
+    table.create("a")
+    changes = ["create_index('t', 'j', '{a}')", "drop_index('t', 'i')", "verify_index('t', 'i')"]
+    with db.transaction(force_rollback=True):
+        db.execute(f"""
+            CREATE ROLE {unique_name};
+            GRANT USAGE ON SCHEMA {unique_name} TO {unique_name};
+            GRANT USAGE ON FOREIGN SERVER hbase TO {unique_name};
+            GRANT ALL ON t TO {unique_name};
+            GRANT EXECUTE ON FUNCTION hbase_create_index, hbase_drop_index, hbase_verify_index
+              TO {unique_name};
+            SET ROLE {unique_name}""")
+        assert table.state() == "ready"
+        for call in changes:
+            with pytest.raises(errors.InsufficientPrivilege, match="owner"), db.transaction():
+                db.execute(f"SELECT hbase_{call}")

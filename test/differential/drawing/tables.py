@@ -11,6 +11,7 @@ from differential.encoder.row_keys import UNKNOWN_SALTS
 from differential.mapping import Column, Layout, Mapping, Source
 from differential.tables import Storage, Table
 from differential.twin import Record, Row, rows_of
+from differential.values import COMMON_KINDS
 
 
 def make_table(random: Random, recipe: Recipe) -> Table:
@@ -89,4 +90,18 @@ def _storage(random: Random, recipe: Recipe, mapping: Mapping, records: list[Rec
         has_coprocessor=recipe.has_coprocessor,
         is_analyzed=random.random() < 0.5,
         fetch_size=random.choices((None, 1, 7, 50), weights=(20, 1, 2, 3))[0],
+        indexed=_indexed(random, mapping) if recipe.has_coprocessor else (),
+        is_indexed_late=random.random() < 0.5,
     )
+
+
+def _indexed(random: Random, mapping: Mapping) -> tuple[str, ...]:
+    names = [
+        column.name
+        for column in mapping.columns
+        if column.source in (Source.CELL, Source.KEY_PART)
+        and column.kind in (*COMMON_KINDS, "time")
+    ]
+    if mapping.layout != Layout.ROWS or random.random() < 0.6:
+        return ()
+    return tuple(random.sample(names, min(len(names), random.randint(1, 3))))
