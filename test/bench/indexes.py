@@ -29,6 +29,7 @@ _BY_SCAN = "hbase_fdw, enable_indexscan off"
 
 def _time_load(name: str, store: HBaseStore, create_index: Callable[[], object]) -> Result:
     """Both clients take the rows from the heap table. One run is minutes long."""
+    print(f"  {_INDEXED_LOAD.name} on {name}")
     store.create(INDEXED)
     create_index()
     start = time.perf_counter()
