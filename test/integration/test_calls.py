@@ -67,7 +67,8 @@ def parts(db, query):
 
 def test_a_short_query_is_one_call(db, load):
     load(padding=600)
-    db.execute("SELECT * FROM t WHERE k < '00001'")  # It connects, and asks for the indexes.
+    # A session's first lookup and first range each ask something once.
+    db.execute("SELECT * FROM t WHERE k = '00001'; SELECT * FROM t WHERE k < '00001'")
     for query in [
         "SELECT * FROM t WHERE k = '20000'",
         "SELECT bucket FROM t WHERE k IN ('00007', '39000')",
