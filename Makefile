@@ -116,8 +116,9 @@ bench: packages cluster-parts build/peers/phoenix.classpath $(VENV)/installed
 	  $(if $(filter-out 0,$(LOAD_ONLY)),--load-only) \
 	  $(if $(SYSTEMS),--systems $(SYSTEMS)) $(if $(QUERIES),--queries $(QUERIES))
 
+# It starts clean, since the linter leaves these classes compiled without JMH's list of them.
 bench-kernels: packages
-	$(MAVEN) -f coprocessor/core/pom.xml -Pjmh test-compile
+	$(MAVEN) -f coprocessor/core/pom.xml -Pjmh clean test-compile
 	java -cp "$$(cat coprocessor/core/target/jmh/classpath)" org.openjdk.jmh.Main $(JMH)
 
 # Tests
