@@ -1,4 +1,4 @@
-// The number by which an HBase server knows a request that it has carried out already.
+// A number that names one thing only: a request that HBase must not repeat, an index, or a build.
 #pragma once
 
 #include <cstdint>

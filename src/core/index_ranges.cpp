@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/box_finder.h"
+#include "core/characters.h"
 #include "core/comparison.h"
 #include "core/key_part_ranges.h"
 
@@ -45,7 +46,7 @@ std::optional<std::string> ImageOf(Kind kind, const Value& value) {
     return number ? std::optional(ImageOf(*number)) : std::nullopt;
   }
   std::string_view text = std::get<std::string_view>(value);
-  if (kind == plan::Type::CHAR) text = text.substr(0, text.find_last_not_of(' ') + 1);
+  if (kind == plan::Type::CHAR) text = WithoutTrailingBlanks(text);
   return std::string(text.substr(0, kMaxStringBytes));
 }
 

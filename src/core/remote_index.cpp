@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <chrono>
-#include <random>
 #include <utility>
 
+#include "client/nonce.h"
 #include "core/page_scheduler.h"
 
 namespace hbase_fdw {
@@ -87,11 +87,6 @@ Result UnlessDetached(Result fallback, F ask) {
 
 }  // namespace
 
-uint64_t RandomId() {
-  std::random_device device;
-  return std::uniform_int_distribution<uint64_t>()(device);
-}
-
 std::vector<plan::IndexDefinition> RemoteIndex::ListReady(const std::shared_ptr<Cluster>& cluster,
                                                           const std::string& table) {
   return UnlessDetached(std::vector<plan::IndexDefinition>(), [&] {
@@ -157,7 +152,7 @@ plan::IndexState RemoteIndex::State() const {
 
 void RemoteIndex::Build(const std::function<void(uint64_t rows)>& on_progress) const {
   IndexRequest request = Request(IndexRequest::BEGIN);
-  request.set_build_id(RandomId());
+  request.set_build_id(RandomNonce());
   RequireReady(Replies(cluster_, table_, request, Everything()).State());
 
   Replies pages(cluster_, table_, Request(IndexRequest::FILL), Everything(), Stage::kUnderWay);

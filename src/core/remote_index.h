@@ -54,6 +54,4 @@ class RemoteIndex {
   uint64_t max_retries_ = UINT64_MAX;
 };
 
-uint64_t RandomId();
-
 }  // namespace hbase_fdw

@@ -15,7 +15,7 @@ struct UsableIndex {
   List* columns;  // KeyColumns: as many of its first columns as the foreign table has
 };
 
-// UsableIndexs of those that seem to be ready. It may ask HBase.
+// A UsableIndex for each that seems to be ready. It may ask HBase.
 List* IndexesOf(const TableMapping& table, Oid user_id);
 
 }  // namespace hbase_fdw

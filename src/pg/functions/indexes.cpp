@@ -7,6 +7,7 @@
 #include "client/admin.h"
 #include "client/endpoint.h"
 #include "client/entry_tables.h"
+#include "client/nonce.h"
 #include "core/remote_index.h"
 #include "pg/datum.h"
 #include "pg/functions/function_call.h"
@@ -92,7 +93,7 @@ IndexDefinition Define(const TableMapping& table, const std::string& name,
   IndexDefinition index;
   index.set_format(plan::INDEX_FORMAT_CURRENT);
   index.set_name(ToUtf8(name));
-  index.set_id(RandomId());
+  index.set_id(RandomNonce());
   index.set_table_suffix(EntryTableSuffix(table.hbase_name, index.name()));
   for (const std::string& wanted : columns) {
     const auto column = std::ranges::find(table.columns, wanted, &ColumnMapping::name);
