@@ -62,8 +62,9 @@ plan::Page ParsePage(const std::string& reply, const Region& region) {
   if (!page.ParseFromString(reply)) throw MalformedReply("of the coprocessor is not a page");
   if (page.status() == plan::Page::OK || page.status() == plan::Page::UNSUPPORTED) return page;
   if (page.status() != plan::Page::FAILED) throw MalformedReply("of the coprocessor has no status");
-  if (page.message().find(kTooLargeForJsonb) != std::string::npos) {
-    throw RowTooLarge(region.table, page.message());
+  for (const std::string_view words : {kTooLargeForJsonb, kTooLargeForSeries}) {
+    if (page.message().find(words) != std::string::npos)
+      throw RowTooLarge(region.table, page.message());
   }
   throw CallError(
       Remedy::kGiveUp,
@@ -75,10 +76,14 @@ plan::Page ParsePage(const std::string& reply, const Region& region) {
 }
 
 Error RowTooLarge(const std::string& table, std::string_view refusal) {
+  const bool is_series = refusal.find(kTooLargeForSeries) != std::string_view::npos;
   return {sqlstate::kProgramLimitExceeded,
-          fmt::format("a row of HBase table \"{}\" {}", table, kTooLargeForJsonb),
+          fmt::format("a row of HBase table \"{}\" {}", table,
+                      is_series ? kTooLargeForSeries : kTooLargeForJsonb),
           fmt::format("The {}.", PrintableText(refusal)),
-          "Name only the keys that you need, as with ->>, or use layout 'cells'."};
+          is_series
+              ? "Have OpenTSDB compact the row, or leave its series or its hour out of the query."
+              : "Name only the keys that you need, as with ->>, or use layout 'cells'."};
 }
 
 EndpointCoverage ProbeEndpoint(Cluster& cluster, const std::string& table, JarCheck check) {

@@ -16,6 +16,7 @@ plan::Page ParsePage(const std::string& reply, const Region& region);
 
 // These words tell a region's refusal of a row (RowSummaries.java) from its other failures.
 inline constexpr std::string_view kTooLargeForJsonb = "is too large for a jsonb column";
+inline constexpr std::string_view kTooLargeForSeries = "is too large for an hour of a series";
 // Only the detail, which is made of `refusal`, names the row.
 Error RowTooLarge(const std::string& table, std::string_view refusal);
 

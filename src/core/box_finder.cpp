@@ -60,6 +60,11 @@ class BoxFinder {
         return Limit(arguments[0], plan::EQUAL, arguments[1]);
       case plan::LIKE:
         return Limit(arguments[0], plan::LIKE, arguments[1]);
+      case plan::UID_VERDICT: {
+        const std::optional<size_t> field = FieldOf(arguments[0]);
+        return field ? LimitTo(*field, fields_.Passing(*field, condition.call().verdicts()))
+                     : Unlimited();
+      }
       case plan::IS_NULL:
         return LimitToNull(arguments[0]);
       default:

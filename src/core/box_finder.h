@@ -30,6 +30,11 @@ class KeyFields {
   [[nodiscard]] virtual RangeSet Matching(size_t field, plan::Function function,
                                           const std::vector<Value>& values) const = 0;
   [[nodiscard]] virtual RangeSet Nulls(size_t field) const = 0;
+  // Only OpenTSDB's keys have uids.
+  [[nodiscard]] virtual RangeSet Passing(size_t /*field*/,
+                                         const plan::UidVerdicts& /*verdicts*/) const {
+    return Everything();
+  }
 };
 
 std::vector<Box> FindBoxes(const KeyFields& fields, const Conjunction& conditions);

@@ -37,4 +37,20 @@ std::vector<std::pair<std::string_view, std::string_view>> UnpackCellMap(std::st
   return cells;
 }
 
+void AppendStampedCell(std::string& map, const Cell& cell) {
+  AppendToCellMap(map, cell.qualifier, cell.value);
+  AppendBigEndian(map, cell.timestamp);
+}
+
+std::vector<Cell> UnpackStampedCells(std::string_view map) {
+  std::vector<Cell> cells;
+  while (!map.empty()) {
+    Cell& cell = cells.emplace_back();
+    cell.qualifier = TakeString(map);
+    cell.value = TakeString(map);
+    cell.timestamp = ReadBigEndian<int64_t>(Take(map, sizeof(int64_t)));
+  }
+  return cells;
+}
+
 }  // namespace hbase_fdw

@@ -186,10 +186,15 @@ bool NarrowsWholeKey(const StoredType& stored) {
 void AddPieceRanges(const RowKeyLayout& layout, plan::Plan& plan) {
   if (layout.size() < 2) return;
   const std::vector<Box> boxes = BoxesFor(layout, plan.mapping(), plan.conditions());
-  for (size_t piece = RangeMaker(layout, boxes).pieces_used(); piece < layout.size(); ++piece) {
+  DescribePieceRanges(boxes, RangeMaker(layout, boxes).pieces_used(), layout.size(), plan);
+}
+
+void DescribePieceRanges(const std::vector<Box>& boxes, size_t first, size_t pieces,
+                         plan::Plan& plan) {
+  for (size_t piece = first; piece < pieces; ++piece) {
     const RangeSet ranges = BytesOfPiece(boxes, piece);
     if (ranges == Everything()) continue;
-    while (std::cmp_less(plan.piece_ranges_size(), layout.size())) plan.add_piece_ranges();
+    while (std::cmp_less(plan.piece_ranges_size(), pieces)) plan.add_piece_ranges();
     plan::PieceRanges& message = *plan.mutable_piece_ranges(static_cast<int>(piece));
     for (const KeyRange& range : ranges) Describe(range, *message.add_ranges());
   }

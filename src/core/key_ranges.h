@@ -1,6 +1,7 @@
 // Finds the row keys that a plan's conditions can accept.
 #pragma once
 
+#include "core/box_finder.h"
 #include "core/range_set.h"
 #include "core/row_key.h"
 #include "plan.pb.h"
@@ -15,6 +16,10 @@ bool NarrowsWholeKey(const StoredType& stored);
 
 // Fills in the plan's piece_ranges, for the parts that come too late in the key for KeyRangesFor.
 void AddPieceRanges(const RowKeyLayout& layout, plan::Plan& plan);
+
+// The same for a key of so many pieces, with a field in each box for each, from `first` on.
+void DescribePieceRanges(const std::vector<Box>& boxes, size_t first, size_t pieces,
+                         plan::Plan& plan);
 
 // Every key whose first pieces are these.
 RangeSet KeysStartingWith(const KeyPrefix& prefix);

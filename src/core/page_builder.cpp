@@ -7,19 +7,13 @@
 #include "client/bytes.h"
 #include "client/call_error.h"
 #include "core/cell_map.h"
+#include "core/vector.h"
 #include "core/wide_rows.h"
 
 namespace hbase_fdw {
 namespace {
 
 using plan::CellAddress;
-
-void Append(plan::Strings& strings, std::string_view value) {
-  strings.add_lengths(static_cast<int32_t>(value.size()));
-  strings.mutable_data()->append(value);
-}
-
-void AppendMissing(plan::Strings& strings) { strings.add_lengths(-1); }
 
 void AppendPart(plan::Strings& strings, CellAddress::Part part, const Cell& cell) {
   switch (part) {
@@ -29,13 +23,13 @@ void AppendPart(plan::Strings& strings, CellAddress::Part part, const Cell& cell
       AppendBigEndian(*strings.mutable_data(), cell.timestamp);
       break;
     case CellAddress::FAMILY:
-      Append(strings, cell.family);
+      AppendString(strings, cell.family);
       break;
     case CellAddress::QUALIFIER:
-      Append(strings, cell.qualifier);
+      AppendString(strings, cell.qualifier);
       break;
     default:
-      Append(strings, cell.value);
+      AppendString(strings, cell.value);
   }
 }
 
@@ -48,7 +42,7 @@ void AppendMap(plan::Strings& strings, const CellAddress& address, std::span<con
     AppendToCellMap(data, cell.qualifier, cell.value);
   }
   if (data.size() == start) {
-    AppendMissing(strings);
+    AppendString(strings, std::nullopt);
   } else {
     strings.add_lengths(static_cast<int32_t>(data.size() - start));
   }
@@ -67,7 +61,18 @@ void AppendAddressed(plan::Strings& strings, const CellAddress& address,
   } else if (found != row.end() && found->Column() == column) {
     AppendPart(strings, address.part(), *found);
   } else {
-    AppendMissing(strings);
+    AppendString(strings, std::nullopt);
+  }
+}
+
+void AddSeriesRow(std::span<const Cell> cells, const std::optional<plan::CellPosition>& after,
+                  plan::Page& page) {
+  page.set_rows_from_scanner(page.rows_from_scanner() + 1);
+  plan::SeriesRow& row = *page.add_series_rows();
+  row.set_key(std::string(cells.front().row));
+  for (const Cell& cell : cells) AppendStampedCell(*row.mutable_cells(), cell);
+  if (after && after->qualifier().size() == sizeof(uint32_t)) {
+    row.set_first_offset(ReadBigEndian<uint32_t>(after->qualifier()));
   }
 }
 
@@ -94,7 +99,9 @@ plan::Page PageBuilder::Build(const RowPage& rows, const KeyRange& span, bool re
     }
     if (!previous.empty()) position.Clear();
     previous = key;
-    if (mapping_.cell_versions() == 0) {
+    if (mapping_.has_series()) {
+      AddSeriesRow(cells, key == span.start ? after : std::nullopt, page);
+    } else if (mapping_.cell_versions() == 0) {
       AddRow(cells, page);
     } else {
       AddEachCell(cells, position, page);
@@ -112,7 +119,7 @@ plan::Page PageBuilder::Build(const RowPage& rows, const KeyRange& span, bool re
 bool PageBuilder::StartRow(std::string_view key, plan::Page& page) {
   page.set_rows_from_scanner(page.rows_from_scanner() + 1);
   if (random_ && !is_kept_(*random_)) return false;
-  Append(*page.mutable_rows()->mutable_keys(), key);
+  AppendString(*page.mutable_rows()->mutable_keys(), key);
   page.mutable_rows()->mutable_handed_back()->push_back(1);
   return true;
 }

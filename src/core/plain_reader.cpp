@@ -112,7 +112,7 @@ CallPointer<RowPage> PlainReader::StartScan(const Region& region, const RangeQue
       DropUnusedCells(mapping, page, first);
     };
   }
-  if (const auto& after = order.resume_after) {
+  if (const auto& after = order.resume_after; after && options.splits_rows) {
     options.after = {after->family(), after->qualifier(), after->timestamp()};
     options.scanner = order.scanner;
   }

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/opentsdb/points.h"
 #include "core/range_set.h"
 #include "core/row_test.h"
 #include "core/wide_rows.h"
@@ -210,6 +211,12 @@ void NarrowCells(const plan::Plan& plan, CellSelection& selection) {
 PlainSelections SelectCells(const plan::Plan& plan, FilterUse use) {
   PlainSelections selections;
   selections.scan = selections.lookup = WholeFamilies(plan.mapping());
+  if (plan.mapping().has_series()) {
+    if (plan.mapping().series().annotations() && use != FilterUse::kNone) {
+      selections.scan.filter = filters::SeekQualifiers(StartingWith(kAnnotationPrefix));
+    }
+    return selections;
+  }
   if (plan.has_sample()) selections.local_probability = plan.sample().probability();
   if (use == FilterUse::kNone) return selections;
   if (plan.mapping().cell_versions() > 0) {

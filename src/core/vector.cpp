@@ -89,6 +89,11 @@ std::optional<Value> VectorReader::operator[](size_t index) const {
                            : Decimal::FromUnscaled(vector_->integers(at), scale);
 }
 
+void AppendString(plan::Strings& strings, std::optional<std::string_view> bytes) {
+  strings.add_lengths(bytes ? static_cast<int32_t>(bytes->size()) : -1);
+  if (bytes) strings.mutable_data()->append(*bytes);
+}
+
 void AppendValue(plan::Vector& vector, Kind kind, const std::optional<Value>& value) {
   vector.mutable_nulls()->push_back(value ? 0 : 1);
   if (IsFloat(kind)) {

@@ -67,6 +67,9 @@ class VectorReader {
   StringsReader strings_;
 };
 
+// Nothing is a missing cell.
+void AppendString(plan::Strings& strings, std::optional<std::string_view> bytes);
+
 // Appends a value, or NULL.
 void AppendValue(plan::Vector& vector, Kind kind, const std::optional<Value>& value);
 

@@ -63,9 +63,9 @@ std::span<const Cell> TakeRow(std::span<const Cell>& cells) {
 }
 
 bool SummarizesRows(const plan::Mapping& mapping) {
-  return std::ranges::any_of(mapping.cells(), [](const CellAddress& cell) {
-    return cell.part() == CellAddress::MAP || cell.part() == CellAddress::NEWEST_TIMESTAMP;
-  });
+  return mapping.has_series() || std::ranges::any_of(mapping.cells(), [](const CellAddress& cell) {
+           return cell.part() == CellAddress::MAP || cell.part() == CellAddress::NEWEST_TIMESTAMP;
+         });
 }
 
 void MapLimit::Charge(std::span<const Cell> cells) {
@@ -75,20 +75,23 @@ void MapLimit::Charge(std::span<const Cell> cells) {
       row_ = cell.row;
       bytes_ = 0;
     }
+    const size_t entry = (2 * sizeof(uint32_t)) + cell.qualifier.size() + cell.value.size();
+    if (mapping_.has_series()) bytes_ += entry + sizeof(cell.timestamp);
     for (const CellAddress& address : mapping_.cells()) {
-      if (address.part() != CellAddress::MAP || !Names(address, cell)) continue;
-      bytes_ += 2 * sizeof(uint32_t) + cell.qualifier.size() + cell.value.size();
+      if (address.part() == CellAddress::MAP && Names(address, cell)) bytes_ += entry;
     }
-    if (bytes_ > kMaxMapMegabytes << 20U) {
-      throw RowTooLarge(table_, fmt::format(R"(family "{}" of row "{}" {}, at over {} MB; )"
-                                            "read it through a table with layout 'cells'",
-                                            Printable(cell.family), Printable(cell.row),
-                                            kTooLargeForJsonb, kMaxMapMegabytes));
-    }
+    if (bytes_ <= kMaxMapMegabytes << 20U) continue;
+    const bool is_series = mapping_.has_series();
+    throw RowTooLarge(
+        table_, fmt::format(R"(family "{}" of row "{}" {}, at over {} MB{})",
+                            Printable(cell.family), Printable(cell.row),
+                            is_series ? kTooLargeForSeries : kTooLargeForJsonb, kMaxMapMegabytes,
+                            is_series ? "" : "; read it through a table with layout 'cells'"));
   }
 }
 
 void DropUnusedCells(const plan::Mapping& mapping, RowPage& page, size_t first) {
+  if (mapping.has_series()) return;
   std::vector<Cell> kept;
   for (std::span<const Cell> rest = std::span(page.cells).subspan(first); !rest.empty();) {
     const std::span<const Cell> row = TakeRow(rest);

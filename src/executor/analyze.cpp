@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/page_scheduler.h"
+#include "executor/opentsdb/series_reader.h"
 #include "executor/row_decoder.h"
 #include "executor/sample_slot.h"
 #include "executor/table_access.h"
@@ -50,25 +51,41 @@ bool ConcealsData(const TableMapping& table) {
 
 // Calls `take` with each page, until it returns false.
 template <class F>
-void ReadSample(Relation relation, const TableMapping& table, const RowFields& fields,
+void ReadSample(Relation relation, const TableMapping& table, const RowDecoder& decoder,
                 double probability, F take) {
   plan::Plan sample;
-  *sample.mutable_mapping() = fields.mapping();
+  *sample.mutable_mapping() = decoder.mapping();
   // Otherwise regions would hand back every bad row, and those would crowd the sample.
   sample.mutable_mapping()->set_on_error(plan::ON_ERROR_STOP);
   sample.mutable_sample()->set_probability(probability);
+  const std::shared_ptr<Cluster> cluster = OwnersCluster(relation, table);
+  ReadRequest request =
+      NewReadRequest(table, std::move(sample), settings::pushdown != settings::kPushdownOff);
+  std::optional<SeriesReader> series;
+  if (decoder.names() != nullptr) series.emplace(*decoder.names()).Prepare(request);
   ReadStatistics statistics;
-  PageScheduler pages(
-      OwnersCluster(relation, table),
-      NewReadRequest(table, std::move(sample), settings::pushdown != settings::kPushdownOff),
-      statistics);
-  for (auto page = pages.Next(); page && take(*page);) page = pages.Next();
+  PageScheduler pages(cluster, std::move(request), statistics);
+  const auto next = [&] {
+    std::optional<plan::Page> page = series ? series->NextPoints() : std::nullopt;
+    if (!page) page = pages.Next();
+    if (page && series) series->Take(*page);
+    return page;
+  };
+  for (auto page = next(); page && take(*page);) page = next();
+}
+
+std::unique_ptr<UidNames> OwnersNames(Relation relation, const TableMapping& table) {
+  return table.series ? std::make_unique<UidNames>(OwnersCluster(relation, table), *table.series)
+                      : nullptr;
 }
 
 uint64_t CountRows(Relation relation, const TableMapping& table) {
   uint64_t rows = 0;
-  ReadSample(relation, table, RowFields(table), 0, [&](const plan::Page& page) {
-    rows += page.rows_from_cache() + page.rows_from_files() + page.rows_from_scanner();
+  const std::unique_ptr<UidNames> names = OwnersNames(relation, table);
+  ReadSample(relation, table, RowDecoder(table, true, names.get()), 0, [&](const plan::Page& page) {
+    rows += table.series
+                ? page.points_read()
+                : page.rows_from_cache() + page.rows_from_files() + page.rows_from_scanner();
     return true;
   });
   return rows;
@@ -80,7 +97,7 @@ void WarnOfProblems(Relation relation, const TableMapping& table) {
   const bool looks_elsewhere = CallPostgres(
       [&]() noexcept { return has_privs_of_role(GetOuterUserId(), relation->rd_rel->relowner); });
   for (const TableProblem& problem :
-       CheckTable(table, *OwnersCluster(relation, table), looks_elsewhere)) {
+       CheckTable(table, OwnersCluster(relation, table), looks_elsewhere)) {
     Warn(problem.message, conceals_data ? "" : problem.detail, conceals_data ? "" : problem.hint);
   }
 }
@@ -97,7 +114,11 @@ size_t FillSample(Relation relation, double& total_rows, std::span<HeapTuple> sa
   if (table.sample_rows) sample = sample.first(std::min<size_t>(sample.size(), *table.sample_rows));
   // A bad cell fails only the queries that read it, and the others need statistics.
   if (table.on_error == plan::ON_ERROR_STOP) table.on_error = plan::ON_ERROR_SET_NULL;
-  RowDecoder decoder(table, ConcealsData(table));
+  if (table.series && table.series->layout.series.duplicates() == plan::Series::REFUSE) {
+    table.series->layout.series.set_duplicates(plan::Series::NEWEST);
+  }
+  const std::unique_ptr<UidNames> names = OwnersNames(relation, table);
+  RowDecoder decoder(table, ConcealsData(table), names.get());
   const ColumnSet columns = decoder.UseAll();
   const SampleSlot slot(table.relation_id);
 
@@ -112,7 +133,7 @@ size_t FillSample(Relation relation, double& total_rows, std::span<HeapTuple> sa
       bool is_kept = false;
       slot.Fill([&] {
         decoder.Begin(rows, row, slot.get());
-        is_kept = decoder.Decode(columns);
+        is_kept = decoder.Finish(columns);
       });
       if (!is_kept) continue;
       sample[taken] = CallPostgres([&]() noexcept {

@@ -131,13 +131,18 @@ std::string DescribeScannerReason(Page::ScannerReason reason, const std::string&
   }
 }
 
-void ShowStatistics(const ScanStatistics& statistics, ExplainState* output) {
+void ShowStatistics(const ScanStatistics& statistics, const TableMapping& table,
+                    ExplainState* output) {
   const auto show = [&](const char* label, uint64_t count) {
     CallPostgres([&]() noexcept { ExplainPropertyUInteger(label, nullptr, count, output); });
   };
   show("Regions", statistics.reads.regions.size());
   show("Rows Read",
        statistics.rows_from_cache + statistics.rows_from_files + statistics.rows_from_scanner);
+  if (table.series && !table.series->layout.series.annotations()) {
+    show("Points Read", statistics.points_read);
+    show("Histograms Skipped", statistics.histograms_skipped);
+  }
   show("Rows Sent", statistics.rows_sent);
   show("Rows Handed Back", statistics.rows_handed_back);
   show("Rows From Cache", statistics.rows_from_cache);
@@ -191,7 +196,7 @@ void ExplainScan(const ForeignScanState* node, const Scan* scan, ExplainState* o
   Show(output, "Remote Sort Key", SortKeys(source));
   Show(output, "Kept Local", KeptLocal(source, scan));
   if (!output->analyze || scan == nullptr) return;
-  ShowStatistics(scan->statistics(), output);
+  ShowStatistics(scan->statistics(), source.table, output);
   if (const uint64_t bytes = scan->bytes_spilled(); bytes > 0) {
     CallPostgres([&]() noexcept {
       ExplainPropertyUInteger("Groups Spilled", "kB", (bytes + 1023) / 1024, output);

@@ -62,9 +62,10 @@ int IsForeignRelUpdatable(Relation relation) noexcept {
   const ForeignTable* table = GetForeignTable(RelationGetRelid(relation));
   const List* server_options = GetForeignServer(table->serverid)->options;
   const bool is_updatable = EnterCpp([&] {
-    return Options(table->options)
-        .Flag("updatable")
-        .value_or(Options(server_options).Flag("updatable").value_or(true));
+    return LayoutOf(Options(table->options)) != Layout::kOpenTsdb &&
+           Options(table->options)
+               .Flag("updatable")
+               .value_or(Options(server_options).Flag("updatable").value_or(true));
   });
   return is_updatable ? (1 << CMD_INSERT) | (1 << CMD_UPDATE) | (1 << CMD_DELETE) : 0;
 }

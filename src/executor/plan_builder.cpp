@@ -161,6 +161,7 @@ RemoteWork RemoteWork::Of(const ScanSpec& spec, const TableMapping& table) noexc
 PlanBuilder::PlanBuilder(const ScanSpec& spec, const RemoteWork& work, RowDecoder& decoder,
                          ExprContext* context)
     : spec_(spec), work_(work), decoder_(decoder), constants_(context), as_of_(settings::as_of) {
+  if (decoder.names() != nullptr) verdicts_.emplace(*decoder.names(), constants_);
   for (const List* expressions : {work.conditions, work.group_keys, work.sort_keys}) {
     for (const auto* expression : Items<RemoteExpression>(expressions)) {
       EvaluateFixedConstants(expression);
@@ -176,6 +177,10 @@ PlanBuilder::PlanBuilder(const ScanSpec& spec, const RemoteWork& work, RowDecode
 void PlanBuilder::EvaluateFixedConstants(const RemoteExpression* expression) {
   if (expression == nullptr) return;
   if (expression->constant != nullptr) constants_.EvaluateIfFixed(expression->constant);
+  if (const NameTest* test = expression->name_test) {
+    for (Expr* constant : Items<Expr>(test->constants)) constants_.EvaluateIfFixed(constant);
+    EvaluateFixedConstants(test->as_text);
+  }
   for (const auto* argument : Items<RemoteExpression>(expression->arguments)) {
     EvaluateFixedConstants(argument);
   }
@@ -185,7 +190,7 @@ plan::Plan PlanBuilder::Build() {
   plan::Plan message;
   zones_.clear();
   for (const auto* condition : Items<RemoteExpression>(work_.conditions)) {
-    Describe(*condition, *message.add_conditions());
+    Describe(*condition, *message.add_conditions(), true);
   }
   const uint64_t limit = spec_.sort_keys != NIL ? RowsWanted().value_or(0) : 0;
   if (spec_.operation == Operation::kAggregate) {
@@ -212,33 +217,46 @@ std::optional<uint64_t> PlanBuilder::RowsWanted() {
   return rows;
 }
 
-void PlanBuilder::Describe(const RemoteExpression& expression, plan::Expression& message) {
-  DescribeType(expression.type, *message.mutable_type());
-  if (expression.form == Form::kColumn) {
+void PlanBuilder::Describe(const RemoteExpression& expression, plan::Expression& message,
+                           bool is_filter) {
+  const bool is_uid = expression.is_name && expression.type.kind == plan::Type::TEXT;
+  DescribeType(is_uid ? ValueType{plan::Type::INT8} : expression.type, *message.mutable_type());
+  if (expression.form == Form::kColumn && expression.column == InvalidAttrNumber) {
+    message.set_column(0);  // of NameTest::as_text
+  } else if (expression.form == Form::kColumn) {
     const std::optional<size_t> position =
         expression.map_key == nullptr ? decoder_.Use(expression.column)
                                       : decoder_.UseEntry(expression.column, expression.map_key);
     if (position) {
       message.set_column(*position);
     } else {
-      AppendValue(*message.mutable_constant(), expression.type.kind, std::nullopt);
+      AppendValue(*message.mutable_constant(), message.type().kind(), std::nullopt);
     }
   } else if (expression.form == Form::kCall) {
-    DescribeCall(expression, *message.mutable_call());
+    DescribeCall(expression, *message.mutable_call(), is_filter);
   } else if (!DescribeConstant(expression, *message.mutable_constant())) {
     message.set_unknown(true);
   }
 }
 
-void PlanBuilder::DescribeCall(const RemoteExpression& expression, plan::Call& call) {
+void PlanBuilder::DescribeCall(const RemoteExpression& expression, plan::Call& call,
+                               bool is_filter) {
   call.set_function(expression.function);
+  const bool is_connective = expression.function == plan::AND || expression.function == plan::OR;
   for (const auto* argument : Items<RemoteExpression>(expression.arguments)) {
     plan::Expression& described = *call.add_arguments();
-    Describe(*argument, described);
+    Describe(*argument, described, is_filter && is_connective);
     if (MeansOtherwiseInUtf8(described, expression.function)) described.set_unknown(true);
   }
   if (expression.zone != RemoteExpression::Zone::kNone) DescribeZone(expression, call);
   if (expression.repeats_for_elements) RepeatForElements(call);
+  if (expression.name_test != nullptr) DescribeNameTest(*expression.name_test, call, is_filter);
+}
+
+void PlanBuilder::DescribeNameTest(const NameTest& test, plan::Call& call, bool is_filter) {
+  std::optional<plan::Expression> as_text;
+  if (is_filter && test.as_text != nullptr) Describe(*test.as_text, as_text.emplace());
+  if (verdicts_) *call.mutable_verdicts() = verdicts_->Of(test, as_text);
 }
 
 void PlanBuilder::DescribeZone(const RemoteExpression& expression, plan::Call& call) {
@@ -283,7 +301,7 @@ void PlanBuilder::DescribeAggregate(plan::Aggregate& message) {
     if (aggregate->second_argument) {
       Describe(*aggregate->second_argument, *accumulator.mutable_second_argument());
     }
-    if (aggregate->filter) Describe(*aggregate->filter, *accumulator.mutable_filter());
+    if (aggregate->filter) Describe(*aggregate->filter, *accumulator.mutable_filter(), true);
   }
   for (int i = 0; i < list_length(work_.bit_set_keys); ++i) {
     plan::Expression& key = *message.mutable_keys(list_nth_int(work_.bit_set_keys, i));

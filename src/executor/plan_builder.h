@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "executor/constants.h"
+#include "executor/opentsdb/name_verdicts.h"
 #include "executor/row_decoder.h"
 #include "planner/remote_aggregate.h"
 #include "planner/scan_spec.h"
@@ -39,8 +40,11 @@ class PlanBuilder {
 
  private:
   void EvaluateFixedConstants(const RemoteExpression* expression);
-  void Describe(const RemoteExpression& expression, plan::Expression& message);
-  void DescribeCall(const RemoteExpression& expression, plan::Call& call);
+  // With `is_filter`, NULL is as good as false.
+  void Describe(const RemoteExpression& expression, plan::Expression& message,
+                bool is_filter = false);
+  void DescribeCall(const RemoteExpression& expression, plan::Call& call, bool is_filter);
+  void DescribeNameTest(const NameTest& test, plan::Call& call, bool is_filter);
   void DescribeZone(const RemoteExpression& expression, plan::Call& call);
   bool DescribeConstant(const RemoteExpression& expression, plan::Vector& values);
   void DescribeAggregate(plan::Aggregate& message);
@@ -50,6 +54,7 @@ class PlanBuilder {
   const RemoteWork& work_;
   RowDecoder& decoder_;
   Constants constants_;
+  std::optional<NameVerdicts> verdicts_;
   std::optional<int64_t> as_of_;
   std::vector<const plan::TimeZone*> zones_;
 };

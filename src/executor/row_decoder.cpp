@@ -32,16 +32,19 @@ std::string PlaceOf(const ColumnMapping& column, std::string_view qualifier) {
 
 }  // namespace
 
-RowDecoder::RowDecoder(const TableMapping& table, bool conceals_data)
+RowDecoder::RowDecoder(const TableMapping& table, bool conceals_data, UidNames* names)
     : RowFields(table),
       table_(table),
       conceals_data_(conceals_data),
+      names_(names),
       always_needed_(table.on_error == plan::ON_ERROR_IGNORE ? UseAll() : ColumnSet{}),
       decoded_in_(table.columns.empty() ? 0 : table.columns.back().number),
       key_parts_(table.row_key.size()) {}
 
 PageRows RowDecoder::RowsOf(const plan::Page& page) const {
-  return {page.rows(), static_cast<size_t>(mapping().cells_size())};
+  PageRows rows(page.rows(), mapping().cells_size());
+  if (table_.series) ExpectNames(rows);
+  return rows;
 }
 
 void RowDecoder::Begin(const PageRows& rows, size_t row, TupleTableSlot* slot) {
@@ -63,6 +66,12 @@ bool RowDecoder::Decode(const ColumnSet& needs) {
   return true;
 }
 
+bool RowDecoder::Finish(const ColumnSet& needs) {
+  // A corrupt cell leaves the number of points in doubt, whichever columns are needed.
+  if (table_.series) CheckPoint();
+  return Decode(needs);
+}
+
 std::optional<std::string_view> RowDecoder::BytesOf(size_t position) {
   const plan::Column& column = mapping().columns(static_cast<int>(position));
   if (column.has_cell()) return rows_->Cell(row_, column.cell());
@@ -75,6 +84,10 @@ void RowDecoder::DecodeField(size_t position) {
   const ColumnMapping& column = *field.column;
   if (field.entry || std::exchange(decoded_in_[column.number - 1], serial_) == serial_) return;
   std::optional<std::string_view> bytes = BytesOf(position);
+  if (table_.series) {
+    DecodeOfSeries(column, bytes);
+    return;
+  }
   if (column.map) {
     FamilyMap::Builder object(*column.map);
     for (const auto& [qualifier, value] : UnpackCellMap(bytes.value_or(""))) {
@@ -95,6 +108,10 @@ void RowDecoder::DecodeField(size_t position) {
 // It is built anew for each use, so that a bad cell matters only to an expression that names it.
 void RowDecoder::DecodePartialMap(const ColumnMapping& column, const std::vector<size_t>& fields) {
   if (decoded_in_[column.number - 1] == serial_) return;  // All of it is there.
+  if (table_.series) {
+    DecodeSomeTags(column, fields);
+    return;
+  }
   FamilyMap::Builder object(*column.map);
   for (const size_t position : fields) {
     const Field& field = (*this)[position];

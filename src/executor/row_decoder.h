@@ -12,6 +12,7 @@
 
 #include "client/error.h"
 #include "core/page_rows.h"
+#include "executor/opentsdb/uid_names.h"
 #include "executor/row_fields.h"
 #include "pg/family_map.h"
 #include "pg/table_mapping.h"
@@ -24,8 +25,8 @@ namespace hbase_fdw {
 
 class RowDecoder : public RowFields {
  public:
-  // With `conceals_data`, errors show no key and no bytes.
-  RowDecoder(const TableMapping& table, bool conceals_data);
+  // With `conceals_data`, errors show no key and no bytes. Only a series needs `names`.
+  RowDecoder(const TableMapping& table, bool conceals_data, UidNames* names = nullptr);
 
   [[nodiscard]] PageRows RowsOf(const plan::Page& page) const;
 
@@ -33,6 +34,11 @@ class RowDecoder : public RowFields {
   void Begin(const PageRows& rows, size_t row, TupleTableSlot* slot);
   // Returns false if the row is to be ignored.
   bool Decode(const ColumnSet& needs);
+  // The same, for a row that has passed its conditions.
+  bool Finish(const ColumnSet& needs);
+
+  [[nodiscard]] bool conceals_data() const { return conceals_data_; }
+  [[nodiscard]] UidNames* names() const { return names_; }
 
   // Tells the client how many rows on_error has saved the statement from, if any.
   void ReportBadRows() const;
@@ -51,8 +57,16 @@ class RowDecoder : public RowFields {
   [[noreturn]] void Refuse(const ColumnMapping& column, std::string_view qualifier,
                            std::string_view bytes, const Error& cause) const;
 
+  // In opentsdb/series_decoding.cpp.
+  void ExpectNames(const PageRows& rows) const;
+  void DecodeOfSeries(const ColumnMapping& column, std::optional<std::string_view> bytes);
+  void DecodeSomeTags(const ColumnMapping& column, const std::vector<size_t>& fields);
+  void CheckPoint();
+  UidNames::OnNameless OnNameless(const ColumnMapping& column);
+
   const TableMapping& table_;
   bool conceals_data_;
+  UidNames* names_;
   ColumnSet always_needed_;
   uint64_t bad_rows_ = 0;
 

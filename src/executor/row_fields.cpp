@@ -5,6 +5,8 @@
 #include "pg/family_map.h"
 #include "pg/guard.h"
 #include "pg/row_key_mapping.h"
+#include "pg/series_mapping.h"
+#include "pg/server_encoding.h"
 #include "planner/map_lookups.h"
 
 namespace hbase_fdw {
@@ -27,6 +29,16 @@ CellAddress::Part PartOf(const Field& field) {
     default:
       return CellAddress::VALUE;
   }
+}
+
+CellAddress::Part PartOfSeries(const Field& field, const plan::Series& series) {
+  const Source source = field.column->source;
+  if (source == Source::kMetric) return CellAddress::METRIC;
+  if (source == Source::kTag || field.entry) return CellAddress::TAG;
+  if (source == Source::kTags) return CellAddress::TAGS;
+  if (series.annotations()) return CellAddress::ANNOTATION;
+  if (source == Source::kTime) return CellAddress::POINT_TIME;
+  return source == Source::kPointValue ? CellAddress::POINT_VALUE : CellAddress::POINT_INTEGER;
 }
 
 struct Uses {
@@ -63,10 +75,17 @@ RowFields::RowFields(const TableMapping& table) : table_(table) {
   mapping_.set_on_error(table.on_error);
   mapping_.set_cell_versions(table.cell_versions);
   DescribeRowKey(table, mapping_);
+  if (!table.series) return;
+  *mapping_.mutable_series() = table.series->layout.series;
+  UseBytes(CellAddress::FAULT);
 }
 
 size_t RowFields::UseCell(const Field& field) {
   const ColumnMapping& column = *field.column;
+  if (table_.series) {
+    return UseBytes(PartOfSeries(field, mapping_.series()), {},
+                    field.entry.value_or(column.qualifier));
+  }
   if (!column.NamesCells()) return UseBytes(PartOf(field));
   return UseBytes(PartOf(field), column.family, field.entry.value_or(column.qualifier));
 }
@@ -91,7 +110,8 @@ size_t RowFields::Add(Field field) {
   if (used != fields_.end()) return used - fields_.begin();
   const ColumnMapping& column = *field.column;
   plan::Column& message = *mapping_.add_columns();
-  DescribeCodec(column.codec, mapping_, message);
+  DescribeCodec(table_.series && field.entry ? table_.series->uid_codec : column.codec, mapping_,
+                message);
   if (column.map && !field.entry) {
     message.mutable_type()->set_kind(plan::Type::OPAQUE);
     message.mutable_codec()->set_opaque(true);
@@ -114,7 +134,7 @@ size_t RowFields::Use(AttrNumber number) { return Add({&table_.Column(number), s
 
 std::optional<size_t> RowFields::UseEntry(AttrNumber map, const char* key) {
   const ColumnMapping& column = table_.Column(map);
-  std::optional<std::string> qualifier = column.map->QualifierOf(key);
+  std::optional<std::string> qualifier = column.map ? column.map->QualifierOf(key) : TryToUtf8(key);
   return qualifier ? std::optional(Add({&column, std::move(qualifier)})) : std::nullopt;
 }
 
@@ -137,7 +157,7 @@ ColumnSet RowFields::UseColumnsOf(const void* expression, Index range_index) {
   ColumnSet needs;
   for (const MapLookup* lookup : Items<MapLookup>(uses.lookups)) {
     const ColumnMapping& column = table_.Column(lookup->column->varattno);
-    if (!column.map) Include(whole, column.number);
+    if (!column.map && column.source != Source::kTags) Include(whole, column.number);
     if (std::ranges::count(whole, column.number) != 0) continue;
     Include(needs.partial_maps, &column);
     for (const char* key : Items<char>(lookup->keys)) {

@@ -24,6 +24,9 @@ struct ColumnSet {
   std::vector<const ColumnMapping*> partial_maps;
 };
 
+// Of a series, the place of CellAddress.FAULT in Mapping.cells.
+inline constexpr size_t kFaultCell = 0;
+
 class RowFields {
  public:
   explicit RowFields(const TableMapping& table);

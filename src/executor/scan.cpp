@@ -15,7 +15,8 @@ Scan::Scan(ForeignScanState* node)
       context_(node->ss.ps.ps_ExprContext),
       source_(node),
       work_(CallPostgres([&]() noexcept { return RemoteWork::Of(source_.spec, source_.table); })),
-      decoder_(source_.table, source_.spec.conceals_data || !MayReadWholeTable(source_.table)),
+      decoder_(source_.table, source_.spec.conceals_data || !MayReadWholeTable(source_.table),
+               source_.names.get()),
       filter_(node, source_.spec, decoder_),
       output_columns_(decoder_.UseColumnsOf(source_.spec.outputs, kSpecRangeIndex)),
       reader_(node, source_, work_, decoder_, filter_),
@@ -71,7 +72,7 @@ bool Scan::NextPage() {
 bool Scan::LoadRow(size_t row) {
   decoder_.Begin(rows_, row, row_slot_);
   context_->ecxt_scantuple = row_slot_;
-  if (!filter_.PassesRow(rows_.IsHandedBack(row)) || !decoder_.Decode(output_columns_))
+  if (!filter_.PassesRow(rows_.IsHandedBack(row)) || !decoder_.Finish(output_columns_))
     return false;
   if (single_row_group_ != nullptr) {
     CallPostgres([&]() noexcept { single_row_group_->Compute(group_); });

@@ -30,14 +30,18 @@ ScanSource::ScanSource(const ForeignScanState* node)
     : spec(ScanSpec::FromList(PlanOf(node)->fdw_private)),
       range_index(RangeIndexOf(PlanOf(node))),
       table(LoadTableMapping(exec_rt_fetch(range_index, node->ss.ps.state)->relid)),
-      cluster(ClusterFor(table.server_id, UserFor(node->ss.ps.state, range_index))) {}
+      cluster(ClusterFor(table.server_id, UserFor(node->ss.ps.state, range_index))),
+      names(table.series ? std::make_unique<UidNames>(cluster, *table.series) : nullptr) {}
 
 ScanReader::ScanReader(ForeignScanState* node, const ScanSource& source, const RemoteWork& work,
                        RowDecoder& decoder, RowFilter& filter)
     : source_(source),
+      work_(work),
+      decoder_(decoder),
       filter_(filter),
       mark_(source.table.hbase_name, node->ss.ps.state),
       plan_builder_(source.spec, work, decoder, node->ss.ps.ps_ExprContext) {
+  if (source.names) series_.emplace(*source.names);
   if (source.spec.index != NIL) index_.emplace(source.spec, source.table, decoder, source.cluster);
   if (source.spec.batch_parameter == kNowhere) return;
   CallPostgres([&]() noexcept {
@@ -54,6 +58,7 @@ bool ScanReader::PlanReads() {
 
   const ScanSpec& spec = source_.spec;
   ReadRequest request = NewReadRequest(source_.table, plan_builder_.Build(), spec.pushdown);
+  if (series_) series_->Prepare(request);
   if (only_keys_) request.ranges = *only_keys_;
   if (const char* why = index_ ? index_->Narrow(request, stage_) : nullptr) {
     statistics_.why_index_was_not_used = why;
@@ -79,9 +84,23 @@ bool ScanReader::PlanReads() {
   return true;
 }
 
+std::optional<plan::Page> ScanReader::NextOfPass() {
+  if (std::optional<plan::Page> points = series_ ? series_->NextPoints() : std::nullopt) {
+    Count(*points);
+    return points;
+  }
+  std::optional<plan::Page> page = pass_ ? pass_->Next() : std::nullopt;
+  if (page && series_) {
+    series_->Take(*page);
+    series_->NameGroups(work_.group_keys, source_.table, decoder_.conceals_data(),
+                        *page->mutable_groups());
+  }
+  return page;
+}
+
 std::optional<plan::Page> ScanReader::Next() try {
   while (true) {
-    if (std::optional<plan::Page> page = pass_ ? pass_->Next() : std::nullopt) return page;
+    if (std::optional<plan::Page> page = NextOfPass()) return page;
     pass_.reset();
     while (later_passes_.empty()) {
       if (!PlanReads()) return std::nullopt;
@@ -101,6 +120,7 @@ void ScanReader::Stop() {
   later_passes_.clear();
   has_started_ = false;
   if (batches_) batches_->Restart();
+  if (series_) series_->Stop();
 }
 
 void ScanReader::Count(const plan::Page& page) {
@@ -109,6 +129,8 @@ void ScanReader::Count(const plan::Page& page) {
   statistics_.rows_from_cache += page.rows_from_cache();
   statistics_.rows_from_files += page.rows_from_files();
   statistics_.rows_from_scanner += page.rows_from_scanner();
+  statistics_.points_read += page.points_read();
+  statistics_.histograms_skipped += page.histograms_skipped();
   statistics_.rows_sent += handed_back.size() + page.groups().count();
   if (source_.spec.FiltersRemotely()) {
     statistics_.rows_handed_back += handed_back.size() - std::ranges::count(handed_back, 0);

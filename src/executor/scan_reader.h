@@ -14,6 +14,7 @@
 #include "core/stream_merge.h"
 #include "executor/index_reader.h"
 #include "executor/key_batches.h"
+#include "executor/opentsdb/series_reader.h"
 #include "executor/plan_builder.h"
 #include "executor/row_filter.h"
 #include "executor/table_access.h"
@@ -28,6 +29,8 @@ struct ScanStatistics {
   uint64_t rows_from_scanner = 0;
   uint64_t rows_sent = 0;
   uint64_t rows_handed_back = 0;
+  uint64_t points_read = 0;
+  uint64_t histograms_skipped = 0;
   std::map<plan::Page::ScannerReason, std::string> scanner_reasons;  // with a detail of each
   const char* why_index_was_not_used = nullptr;
 };
@@ -40,6 +43,7 @@ struct ScanSource {
   Index range_index;
   TableMapping table;
   std::shared_ptr<Cluster> cluster;
+  std::unique_ptr<UidNames> names;  // only of a series
 };
 
 class ScanReader {
@@ -59,14 +63,18 @@ class ScanReader {
 
  private:
   bool PlanReads();
+  std::optional<plan::Page> NextOfPass();
   void Count(const plan::Page& page);
 
   const ScanSource& source_;
+  const RemoteWork& work_;
+  const RowDecoder& decoder_;
   RowFilter& filter_;
   ReadMark mark_;
   PlanBuilder plan_builder_;
   std::optional<KeyBatches> batches_;
   std::optional<IndexReader> index_;
+  std::optional<SeriesReader> series_;
   std::optional<RangeSet> only_keys_;
   bool has_started_ = false;
   ReadRequest request_;

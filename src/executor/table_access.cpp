@@ -39,6 +39,8 @@ ReadRequest NewReadRequest(const TableMapping& table, plan::Plan plan, bool push
   ReadRequest request;
   request.table = table.hbase_name;
   request.ranges = KeyRangesFor(table.row_key, plan);
+  if (!table.first_key.empty())
+    request.ranges = Intersection(request.ranges, {{table.first_key, ""}});
   if (pushdown) AddPieceRanges(table.row_key, plan);
   if (pushdown && table.cell_versions != 0 && !AddCellRanges(table, plan)) request.ranges.clear();
   request.plan = std::move(plan);

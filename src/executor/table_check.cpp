@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "client/bytes.h"
+#include "core/opentsdb/layout_check.h"
 #include "core/page_builder.h"
 #include "core/range_set.h"
 #include "core/row_sampler.h"
@@ -46,6 +47,7 @@ class Checker {
   std::vector<TableProblem> Run() {
     SampleRequest request = Request();
     request.families = table_.families;
+    request.keys.start = table_.first_key;
     if (!table_.row_key.empty() && table_.row_key.front().IsLiteral()) {
       request.keys = StartingWith(table_.row_key.front().literal);
     }
@@ -246,9 +248,15 @@ class Checker {
 
 }  // namespace
 
-std::vector<TableProblem> CheckTable(const TableMapping& table, Cluster& cluster,
+std::vector<TableProblem> CheckTable(const TableMapping& table,
+                                     const std::shared_ptr<Cluster>& cluster,
                                      bool looks_elsewhere) {
-  return Checker(table, cluster, looks_elsewhere).Run();
+  if (!table.series) return Checker(table, *cluster, looks_elsewhere).Run();
+  const std::optional<Error> misfit =
+      CheckSeriesLayout(cluster, table.hbase_name, table.families.front(), table.series->layout,
+                        table.sample_rows.value_or(kDefaultSampleRows));
+  if (!misfit) return {};
+  return {{kKeyItem, true, misfit->what(), misfit->detail(), misfit->hint()}};
 }
 
 }  // namespace hbase_fdw

@@ -19,7 +19,7 @@ struct TableProblem {
 };
 
 // With `looks_elsewhere`, findings may tell of cells that the definition does not expose.
-std::vector<TableProblem> CheckTable(const TableMapping& table, Cluster& cluster,
-                                     bool looks_elsewhere);
+std::vector<TableProblem> CheckTable(const TableMapping& table,
+                                     const std::shared_ptr<Cluster>& cluster, bool looks_elsewhere);
 
 }  // namespace hbase_fdw

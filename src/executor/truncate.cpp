@@ -34,6 +34,9 @@ void CheckTruncatable(const TableMapping& table, const std::shared_ptr<Cluster>&
                  detail, hint);
   };
   constexpr const char* kUseDelete = "Use DELETE, which leaves the rest.";
+  if (table.is_read_only) {
+    throw refuse("A table with layout 'opentsdb' is read-only.", "Delete data through OpenTSDB.");
+  }
   if (!table.is_truncatable) {
     throw refuse(R"(Its option "truncatable", or else "updatable", is false.)",
                  "Its owner can change the option, on the table or on its server.");

@@ -100,8 +100,8 @@ std::string CreateStatement(const TableDefinition& table, const std::string& loc
   std::vector<std::string> columns;
   columns.reserve(table.columns.size());
   for (size_t i = 0; i < table.columns.size(); ++i) columns.push_back(ColumnClause(table, i));
-  OptionList options = {{"table_name", EscapedOption(table.hbase_name)},
-                        {"row_key", KeyTemplate(table)}};
+  OptionList options = {{"table_name", EscapedOption(table.hbase_name)}};
+  if (!table.key_columns.empty()) options.emplace_back("row_key", KeyTemplate(table));
   if (!table.family.empty()) options.emplace_back("family", EscapedOption(table.family));
   options.insert(options.end(), table.options.begin(), table.options.end());
   return fmt::format("CREATE FOREIGN TABLE {} (\n  {}\n) SERVER {}{}", local_name,

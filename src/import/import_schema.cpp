@@ -7,11 +7,13 @@
 
 #include "core/row_sampler.h"
 #include "import/local_names.h"
+#include "import/opentsdb_import.h"
 #include "import/phoenix_import.h"
 #include "import/sample_import.h"
 #include "pg/guard.h"
 #include "pg/messages.h"
 #include "pg/options.h"
+#include "pg/series_mapping.h"
 #include "pg/server.h"
 #include "pg/server_encoding.h"
 
@@ -23,7 +25,7 @@ extern "C" {
 namespace hbase_fdw {
 namespace {
 
-enum class Method : uint8_t { kSample, kPhoenix };
+enum class Method : uint8_t { kSample, kPhoenix, kOpenTsdb };
 
 // What can be wrong with one table, and leave the others readable.
 constexpr std::array kSkippedStates = {
@@ -32,12 +34,17 @@ constexpr std::array kSkippedStates = {
     sqlstate::kProgramLimitExceeded,  sqlstate::kUndefinedTable};
 
 Method MethodOf(const List* options) {
-  const Method method =
-      Options(options)
-          .Keyword<Method>("method", {{"sample", Method::kSample}, {"phoenix", Method::kPhoenix}})
-          .value_or(Method::kSample);
+  const Method method = Options(options)
+                            .Keyword<Method>("method", {{"sample", Method::kSample},
+                                                        {"phoenix", Method::kPhoenix},
+                                                        {"opentsdb", Method::kOpenTsdb}})
+                            .value_or(Method::kSample);
   std::vector<std::string_view> valid = {"method"};
-  if (method == Method::kSample) valid.emplace_back("sample_rows");
+  if (method != Method::kPhoenix) valid.emplace_back("sample_rows");
+  if (method == Method::kOpenTsdb) {
+    valid.insert(valid.end(), {"table_name", "tags"});
+    valid.insert(valid.end(), kSeriesOptions.begin(), kSeriesOptions.end());
+  }
   std::vector<std::string_view> given;
   for (const DefElem* option : Items<DefElem>(options)) {
     const std::string_view name = option->defname;
@@ -61,10 +68,11 @@ std::vector<RemoteTable> ListTables(const ImportForeignSchemaStmt& statement, Oi
   if (method == Method::kPhoenix) return PhoenixTablesIn({server_id, cluster}, schema);
   const Options server(
       CallPostgres([&]() noexcept { return GetForeignServer(server_id)->options; }));
-  return SampledTablesIn(cluster, schema,
-                         Options(statement.options)
-                             .Count("sample_rows")
-                             .value_or(server.Count("sample_rows").value_or(kDefaultSampleRows)));
+  const Options options(statement.options);
+  const int sample_rows = options.Count("sample_rows")
+                              .value_or(server.Count("sample_rows").value_or(kDefaultSampleRows));
+  return method == Method::kOpenTsdb ? OpenTsdbTablesIn(cluster, schema, options, sample_rows)
+                                     : SampledTablesIn(cluster, schema, sample_rows);
 }
 
 // PostgreSQL passes over them in silence, and it has folded any that was not in quotes.

@@ -12,18 +12,6 @@ namespace {
 
 constexpr uint32_t kMaxElement = 65535;  // An INSERT writes an offset for each one before it.
 
-template <class F>
-auto Naming(const CatalogColumn& column, const TableMapping& table, F step) {
-  try {
-    return step();
-  } catch (const Error& cause) {
-    throw Error(cause.state(),
-                fmt::format(R"(column "{}" of foreign table "{}": {})", column.name,
-                            table.relation_name, cause.what()),
-                cause.detail(), cause.hint());
-  }
-}
-
 [[noreturn]] void RefuseDefinition(const std::string& cause, const std::string& hint) {
   throw Error(sqlstate::kInvalidTableDefinition, cause, "", hint);
 }

@@ -1,6 +1,9 @@
 // From one column's options to its place in HBase. Errors name the column and the table.
 #pragma once
 
+#include <fmt/format.h>
+
+#include "client/error.h"
 #include "pg/options.h"
 #include "pg/table_mapping.h"
 
@@ -13,6 +16,19 @@ struct CatalogColumn {
   int32 type_modifier;
   const List* options;
 };
+
+// Runs a step, and has its errors name the column and the table.
+template <class F>
+auto Naming(const CatalogColumn& column, const TableMapping& table, F step) {
+  try {
+    return step();
+  } catch (const Error& cause) {
+    throw Error(cause.state(),
+                fmt::format(R"(column "{}" of foreign table "{}": {})", column.name,
+                            table.relation_name, cause.what()),
+                cause.detail(), cause.hint());
+  }
+}
 
 // The first step, which does not know the row key's template.
 ColumnMapping PlaceColumn(const CatalogColumn& column, const TableMapping& table,

@@ -1,7 +1,13 @@
 #include "pg/column_source.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
+#include <vector>
+
+#include "client/error.h"
 
 namespace hbase_fdw {
 namespace {
@@ -22,17 +28,79 @@ constexpr auto kSources = std::to_array<KnownSource>({
     {"value", std::nullopt, Source::kCell, "value"},
 });
 
-const KnownSource* FindSource(const Options& column) {
-  std::array<const char*, kSources.size()> keywords{};
-  std::ranges::transform(kSources, keywords.begin(), &KnownSource::keyword);
+struct KnownSeriesSource : SeriesSource {
+  unsigned contents;
+};
+
+constexpr unsigned Bit(Content content) { return 1U << static_cast<unsigned>(content); }
+constexpr unsigned kInSeries = Bit(Content::kPoints) | Bit(Content::kAnnotations);
+
+constexpr auto kSeriesSources = std::to_array<KnownSeriesSource>({
+    {{"metric", Source::kMetric, TEXTOID}, kInSeries},
+    {{"tags", Source::kTags, JSONBOID}, kInSeries},
+    {{"tag", Source::kTag, TEXTOID}, kInSeries},
+    {{"time", Source::kTime, TIMESTAMPTZOID}, kInSeries},
+    {{"value", Source::kPointValue, FLOAT8OID}, Bit(Content::kPoints)},
+    {{"int_value", Source::kIntValue, INT8OID}, Bit(Content::kPoints)},
+    {{"end_time", Source::kEndTime, TIMESTAMPTZOID}, Bit(Content::kAnnotations)},
+    {{"description", Source::kDescription, TEXTOID}, Bit(Content::kAnnotations)},
+    {{"notes", Source::kNotes, TEXTOID}, Bit(Content::kAnnotations)},
+    {{"custom", Source::kCustom, JSONBOID}, Bit(Content::kAnnotations)},
+    {{"kind", Source::kQualifier, TEXTOID}, Bit(Content::kUids)},
+    {{"name", Source::kWholeKey, TEXTOID}, Bit(Content::kUids)},
+    {{"uid", Source::kCell, BYTEAOID}, Bit(Content::kUids)},
+});
+
+// Of any layout, in lower case.
+std::optional<std::string_view> SourceKeyword(const Options& column) {
+  std::vector<const char*> keywords;
+  keywords.reserve(kSources.size() + kSeriesSources.size());
+  for (const KnownSource& known : kSources) keywords.push_back(known.keyword);
+  for (const KnownSeriesSource& known : kSeriesSources) {
+    if (known.source != Source::kPointValue) keywords.push_back(known.keyword);
+  }
   const std::optional<size_t> chosen = column.Choice("source", keywords);
-  return chosen ? &kSources.at(*chosen) : nullptr;
+  return chosen ? std::optional(keywords[*chosen]) : std::nullopt;
+}
+
+const KnownSource* FindSource(const Options& column) {
+  const std::optional<std::string_view> keyword = SourceKeyword(column);
+  if (!keyword) return nullptr;
+  const auto* known = std::ranges::find(kSources, *keyword, &KnownSource::keyword);
+  if (known == kSources.end()) {
+    RefuseOption("source", *keyword, "It needs the table option layout 'opentsdb'.");
+  }
+  return known;
 }
 
 }  // namespace
 
-bool HasCellsLayout(const Options& table) {
-  return table.Keyword<bool>("layout", {{"rows", false}, {"cells", true}}).value_or(false);
+Layout LayoutOf(const Options& table) {
+  return table
+      .Keyword<Layout>(
+          "layout",
+          {{"rows", Layout::kRows}, {"cells", Layout::kCells}, {"opentsdb", Layout::kOpenTsdb}})
+      .value_or(Layout::kRows);
+}
+
+Content ContentOf(const Options& table) {
+  return table
+      .Keyword<Content>("content", {{"points", Content::kPoints},
+                                    {"annotations", Content::kAnnotations},
+                                    {"uids", Content::kUids}})
+      .value_or(Content::kPoints);
+}
+
+SeriesSource SeriesSourceOf(std::string_view column_name, const Options& column, Content content) {
+  const std::string_view keyword = SourceKeyword(column).value_or(column_name);
+  std::vector<const char*> valid;
+  for (const KnownSeriesSource& known : kSeriesSources) {
+    if ((known.contents & Bit(content)) == 0) continue;
+    if (keyword == known.keyword) return {known.keyword, known.source, known.type_id};
+    valid.push_back(known.keyword);
+  }
+  throw Error(sqlstate::kInvalidTableDefinition, "layout 'opentsdb' has no place for it", "",
+              fmt::format(R"(Set its "source" to one of: {}.)", fmt::join(valid, ", ")));
 }
 
 std::optional<Source> DeclaredSource(const Options& column, bool cells_layout) {
@@ -55,6 +123,6 @@ Source SourceOfCellsColumn(std::string_view keyword) {
   return std::ranges::find(kSources, keyword, &KnownSource::keyword)->in_cells;
 }
 
-void CheckSourceOption(const Options& column, std::string_view /*name*/) { FindSource(column); }
+void CheckSourceOption(const Options& column, std::string_view /*name*/) { SourceKeyword(column); }
 
 }  // namespace hbase_fdw

@@ -121,15 +121,24 @@ void PinColumnName(Oid table, const RenameStmt& rename) {
       CallPostgres([&]() noexcept { return get_attnum(table, rename.newname); });
   const Options options = ColumnOptions(table, column);
   if (RenameInRowKey(table, rename, column)) return;
-  if (HasCellsLayout(TableOptions(table))) {
+  const auto pin_qualifier = [&] {
+    const std::string qualifier = ToUtf8(rename.subname);
+    AlterOption(table, rename.newname, "ADD qualifier", Printable(qualifier, qualifier.size()));
+  };
+  const Layout layout = LayoutOf(TableOptions(table));
+  if (layout == Layout::kOpenTsdb) {
+    const SeriesSource old =
+        SeriesSourceOf(rename.subname, options, ContentOf(TableOptions(table)));
+    if (!options.Text("source")) AlterOption(table, rename.newname, "ADD source", old.keyword);
+    if (old.source == Source::kTag && !options.Text("qualifier")) pin_qualifier();
+  } else if (layout == Layout::kCells) {
     // A column that had no source by its name was the default key.
     const char* implied = SourceImpliedBy(rename.subname);
     if (options.Text("source")) return;
     AlterOption(table, rename.newname, "ADD source", implied != nullptr ? implied : "row_key");
   } else if (DeclaredSource(options, false).value_or(Source::kCell) == Source::kCell &&
              !options.Text("qualifier") && (column != 1 || !HasDefaultKey(table))) {
-    const std::string qualifier = ToUtf8(rename.subname);
-    AlterOption(table, rename.newname, "ADD qualifier", Printable(qualifier, qualifier.size()));
+    pin_qualifier();
   }
 }
 

@@ -16,6 +16,7 @@
 #include "pg/column_source.h"
 #include "pg/family_map.h"
 #include "pg/guard.h"
+#include "pg/series_mapping.h"
 #include "pg/server_encoding.h"
 
 extern "C" {
@@ -24,6 +25,7 @@ extern "C" {
 #include <catalog/pg_foreign_table_d.h>
 #include <catalog/pg_user_mapping_d.h>
 #include <datatype/timestamp.h>
+#include <nodes/makefuncs.h>
 #include <utils/guc.h>
 }
 
@@ -96,7 +98,16 @@ constexpr auto kKnownOptions = std::to_array<KnownOption>({
     {"family", kTable | kColumn, Read<&Options::Family>},
     {"row_key_order_optimizable", kTable, Read<&Options::Flag>},
     {"marker_qualifier", kTable, Read<&Options::Bytes>},
-    {"layout", kTable, Check<HasCellsLayout>},
+    {"layout", kTable, Check<LayoutOf>},
+    {"content", kTable, Check<ContentOf>},
+    {"uid_table", kTable, CheckTableName},
+    {"metric_width", kTable, Check<SeriesLayoutOf>},
+    {"tagk_width", kTable, Check<SeriesLayoutOf>},
+    {"tagv_width", kTable, Check<SeriesLayoutOf>},
+    {"salt_width", kTable, Check<SeriesLayoutOf>},
+    {"salt_buckets", kTable, Check<SeriesLayoutOf>},
+    {"fix_duplicates", kTable, Check<SeriesLayoutOf>},
+    {"keep_duplicate", kTable, Check<SeriesLayoutOf>},
     {"versions", kTable, Read<&Options::Count>},
     {"on_error", kTable, Read<&Options::OnError>},
     {"on_duplicate", kTable, Read<&Options::DuplicateRule>},
@@ -173,11 +184,17 @@ std::optional<std::string> Options::Name(std::string_view name) const {
 }
 
 std::optional<int> Options::Count(std::string_view name) const {
+  return Number(name, 1, std::numeric_limits<int>::max());
+}
+
+std::optional<int> Options::Number(std::string_view name, int least, int most) const {
   const auto text = Name(name);
   if (!text) return std::nullopt;
-  const auto count = ParseInteger(*text);
-  if (!count || *count <= 0) RefuseOption(name, *text, "Give a whole number from 1 to 2147483647.");
-  return count;
+  const auto number = ParseInteger(*text);
+  if (!number || *number < least || *number > most) {
+    RefuseOption(name, *text, fmt::format("Give a whole number from {} to {}.", least, most));
+  }
+  return number;
 }
 
 std::optional<std::chrono::milliseconds> Options::Duration(std::string_view name) const {
@@ -235,6 +252,13 @@ OnDuplicate Options::DuplicateRule() const {
                                                {"replace", OnDuplicate::kReplace},
                                                {"error", OnDuplicate::kError}})
       .value_or(OnDuplicate::kMerge);
+}
+
+List* WithOption(const List* options, const char* name, std::string_view value) {
+  return CallPostgres([&]() noexcept {
+    Node* text = As<Node>(makeString(pnstrdup(value.data(), value.size())));
+    return lcons(makeDefElem(pstrdup(name), text, -1), list_copy(options));
+  });
 }
 
 void ValidateOptions(const List* options, Oid catalog) {

@@ -23,6 +23,7 @@ class Options {
   [[nodiscard]] std::optional<std::string_view> Text(std::string_view name) const;
   [[nodiscard]] std::optional<std::string> Name(std::string_view name) const;  // not empty
   [[nodiscard]] std::optional<int> Count(std::string_view name) const;         // positive
+  [[nodiscard]] std::optional<int> Number(std::string_view name, int least, int most) const;
   [[nodiscard]] std::optional<std::chrono::milliseconds> Duration(std::string_view name) const;
   // The same, but it may be years.
   [[nodiscard]] std::optional<std::chrono::milliseconds> Lifetime(std::string_view name) const;
@@ -51,6 +52,9 @@ class Options {
 
 [[noreturn]] void RefuseOption(std::string_view name, std::string_view value,
                                const std::string& hint);
+
+// A new list, in which this option hides any other of its name.
+List* WithOption(const List* options, const char* name, std::string_view value);
 
 // Checks the options of an object that is stored in the given catalog.
 void ValidateOptions(const List* options, Oid catalog);

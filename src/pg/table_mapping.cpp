@@ -9,6 +9,7 @@
 #include "pg/guard.h"
 #include "pg/options.h"
 #include "pg/row_key_mapping.h"
+#include "pg/series_mapping.h"
 #include "pg/server.h"
 #include "pg/server_encoding.h"
 
@@ -90,14 +91,29 @@ void MapFamilies(TableMapping& table, const Options& options) {
 
 uint32_t CellVersions(const Options& options) {
   const std::optional<int> versions = options.Count("versions");
-  if (HasCellsLayout(options)) return versions.value_or(1);
+  if (LayoutOf(options) == Layout::kCells) return versions.value_or(1);
   if (versions.value_or(1) == 1) return 0;
   throw Error(sqlstate::kInvalidTableDefinition, R"(option "versions" needs layout 'cells')",
               "A row shows only the newest version of each cell.",
               "Set the option layout to 'cells', or drop versions.");
 }
 
-TableMapping MapTable(Oid relation_id, const CatalogTable& catalog) {
+void MapColumns(TableMapping& table, const CatalogTable& catalog) {
+  const Options options(catalog.options);
+  table.cell_versions = CellVersions(options);
+  for (const CatalogColumn* column : Items<CatalogColumn>(catalog.columns)) {
+    table.columns.push_back(PlaceColumn(*column, table, options));
+  }
+  table.row_key_template = KeyTemplate(table, catalog);
+  FindKeyColumns(table);
+  for (int i = 0; i < list_length(catalog.columns); ++i) {
+    CompleteColumn(table.columns[i], *Nth<CatalogColumn>(catalog.columns, i), table, options);
+  }
+  LayOutRowKey(table, options);
+  MapFamilies(table, options);
+}
+
+TableMapping MapTable(Oid relation_id, CatalogTable catalog) {
   const Options options(catalog.options);
   const auto count = [&](std::string_view name) {
     const auto own = options.Count(name);
@@ -114,22 +130,20 @@ TableMapping MapTable(Oid relation_id, const CatalogTable& catalog) {
   table.batch_size = count("batch_size").value_or(kDefaultBatchSize);
   table.fetch_size = count("fetch_size").value_or(kDefaultFetchSize);
   table.on_error = options.OnError();
-  table.cell_versions = CellVersions(options);
   table.marker_qualifier = options.Bytes("marker_qualifier");
   table.on_duplicate = options.DuplicateRule();
   table.cell_ttl = options.Lifetime("cell_ttl");
   table.is_truncatable = flag("truncatable").value_or(flag("updatable").value_or(true));
   table.sample_rows = count("sample_rows");
-  for (const CatalogColumn* column : Items<CatalogColumn>(catalog.columns)) {
-    table.columns.push_back(PlaceColumn(*column, table, options));
+  RefuseOptionsOfOtherLayouts(options);
+  if (LayoutOf(options) != Layout::kOpenTsdb) {
+    MapColumns(table, catalog);
+  } else if (ContentOf(options) == Content::kUids) {
+    catalog.options = MapUidsAsCells(table, catalog.columns);
+    MapColumns(table, catalog);
+  } else {
+    MapSeries(table, catalog.columns, options);
   }
-  table.row_key_template = KeyTemplate(table, catalog);
-  FindKeyColumns(table);
-  for (int i = 0; i < list_length(catalog.columns); ++i) {
-    CompleteColumn(table.columns[i], *Nth<CatalogColumn>(catalog.columns, i), table, options);
-  }
-  LayOutRowKey(table, options);
-  MapFamilies(table, options);
   return table;
 }
 
@@ -148,8 +162,9 @@ ColumnNumbers TableMapping::AllColumns() const {
 TableMapping LoadTableMapping(Oid relation_id) {
   const CatalogTable catalog = CallPostgres([&]() noexcept { return ReadCatalog(relation_id); });
   TableMapping table = MapTable(relation_id, catalog);
-  table.hbase_name = NormalizeTableName(
-      Options(catalog.options).Bytes("table_name").value_or(ToUtf8(catalog.name)));
+  const Options options(catalog.options);
+  table.hbase_name = NormalizeTableName(options.Bytes("table_name").value_or(ToUtf8(catalog.name)));
+  if (LayoutOf(options) == Layout::kOpenTsdb) NameUidTable(table, options);
   for (const ColumnMapping& column : table.columns) {
     if (!column.NamesCells() || table.cell_versions != 0 || !column.family.empty()) continue;
     throw Error(sqlstate::kFdwOptionNameNotFound,

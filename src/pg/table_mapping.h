@@ -18,6 +18,7 @@
 namespace hbase_fdw {
 
 class FamilyMap;
+struct SeriesMapping;
 
 struct ColumnMapping {
   AttrNumber number = InvalidAttrNumber;
@@ -55,6 +56,10 @@ struct TableMapping {
   RowKeyLayout row_key;  // a piece for each of the template's
   plan::OnError on_error;
   uint32_t cell_versions;  // 0 unless the layout is `cells`
+  // Only for OpenTSDB's points and annotations. The columns' codecs are then those of the regions.
+  std::shared_ptr<SeriesMapping> series;
+  bool is_read_only;
+  std::string first_key;  // the rows before it are not the table's
   // Phoenix's empty key-value, which every row that is written gets, in the first family.
   std::optional<std::string> marker_qualifier;
   OnDuplicate on_duplicate;

@@ -35,9 +35,24 @@ KeyColumn* NewKeyColumn() {
   return CallPostgres([]() noexcept { return Allocate(KeyColumn{}); });
 }
 
+List* KeyColumnsOfSeries(const TableMapping& table) {
+  KeyColumn* metric = NewKeyColumn();
+  KeyColumn* time = NewKeyColumn();
+  metric->buckets = 1;  // All metrics are listed for the sake of a time window, as a salt's are.
+  time->narrows_by_equality = time->narrows_by_order = true;
+  for (const ColumnMapping& column : table.columns) {
+    if (column.source == Source::kMetric) metric->number = column.number;
+    if (column.source == Source::kTime) time->number = column.number;
+  }
+  List* columns = NIL;
+  for (KeyColumn* column : {metric, time, NewKeyColumn()}) Append(columns, column);
+  return columns;
+}
+
 }  // namespace
 
 List* KeyColumnsOf(const TableMapping& table) {
+  if (table.series) return KeyColumnsOfSeries(table);
   const RowKeyLayout& layout = table.row_key;
   std::vector<KeyColumn*> fields(CountFields(layout));
   std::ranges::generate(fields, NewKeyColumn);

@@ -78,6 +78,8 @@ Limit LimitOn(const KeyColumn& column, const RemoteExpression* condition) noexce
       if (!IsColumn(condition->Argument(0), column) || !condition->Argument(1)->constant) return {};
       return {MayNarrow(condition->Argument(1)->constant, column) ? Narrowing::kRange
                                                                   : Narrowing::kNone};
+    case plan::UID_VERDICT:
+      return {IsColumn(condition->Argument(0), column) ? Narrowing::kValues : Narrowing::kNone};
     case plan::IS_NULL:
       if (!column.narrows_by_null || !IsColumn(condition->Argument(0), column)) return {};
       return {Narrowing::kValuesOrNull};

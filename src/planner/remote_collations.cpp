@@ -30,6 +30,10 @@ bool Translator::EqualsBytewise(Oid collation) noexcept {
 }
 
 bool Translator::OrdersBytewise(Oid collation, const RemoteExpression* value) noexcept {
+  if (value->is_name) {
+    RefuseName();
+    return false;
+  }
   if (value->type.kind == plan::Type::ENUM) {
     Refuse("Regions do not know the order of an enum's labels. Use = or IN instead.");
     return false;

@@ -44,6 +44,7 @@ std::nullptr_t Translator::RefuseToRun(const char* what, const char* name) noexc
 RemoteExpression* Translator::Translate(const void* expression) noexcept {
   check_stack_depth();
   const Node* node = As<Node>(expression);
+  if (const auto of_names = TranslateNames(node)) return *of_names;
   const Kind kind = KindOfExpression(node);
   if (kind == Type::KIND_UNSPECIFIED) {
     return Refuse(
@@ -157,6 +158,9 @@ RemoteExpression* Translator::Call(plan::Function function, ValueType type,
       .form = Form::kCall, .type = type, .function = function, .arguments = arguments};
   for (const RemoteExpression* argument : Items<RemoteExpression>(arguments)) {
     if (argument == nullptr) return nullptr;
+    if (argument->is_name && function != plan::IS_NULL && function != plan::UID_VERDICT) {
+      return RefuseName();
+    }
     call.size += argument->size;
     call.depth = std::max(call.depth, argument->depth + 1);
     if (call.size > kMaxSize || call.depth > kMaxDepth) {

@@ -5,12 +5,15 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "core/value.h"
 #include "pg/postgres.h"
 
 namespace hbase_fdw {
+
+struct NameTest;
 
 struct RemoteExpression {
   enum class Form : uint8_t { kColumn, kConstant, kConstantArray, kCall };
@@ -26,7 +29,11 @@ struct RemoteExpression {
   Zone zone = Zone::kNone;
   // An AND or OR of one test against a constant array, to be repeated for each of its elements.
   bool repeats_for_elements = false;
-  int size = 1;  // in nodes
+  // A column that regions know only by OpenTSDB's uids: a name, or as BYTEA all the tags. They can
+  // only group by it, count it, test it for NULL, and give it to UID_VERDICT.
+  bool is_name = false;
+  const NameTest* name_test = nullptr;  // of a UID_VERDICT
+  int size = 1;                         // in nodes
   int depth = 1;
 
   [[nodiscard]] RemoteExpression* Argument(int index) const {
@@ -86,7 +93,14 @@ class Translator {
 
   // In remote_maps.cpp.
   RemoteExpression* TranslateLookup(const MapLookup& lookup) noexcept;
+  RemoteExpression* JoinEntryTests(const MapLookup& lookup, List* tests) noexcept;
   RemoteExpression* Holds(RemoteExpression* entry, Datum object) noexcept;
+
+  // In remote_names.cpp. Nothing if the node is not about OpenTSDB's names.
+  std::optional<RemoteExpression*> TranslateNames(const Node* node) noexcept;
+  RemoteExpression* TranslateNameTest(const Node* node) noexcept;
+  RemoteExpression* TranslateTagsLookup(const MapLookup& lookup) noexcept;
+  std::nullptr_t RefuseName() noexcept;
 
   // In remote_casts.cpp.
   RemoteExpression* TranslateRelabeling(const RelabelType* cast, Kind kind) noexcept;
@@ -117,6 +131,8 @@ class Translator {
 
   Oid relation_id_;
   Index range_index_;
+  std::optional<bool> has_series_;
+  const Node* tested_name_ = nullptr;  // while a NameTest is translated as text
   RemoteExpression* case_operand_ = nullptr;
   const char* refusal_ = nullptr;
 };

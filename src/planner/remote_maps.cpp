@@ -52,6 +52,10 @@ RemoteExpression* Translator::TranslateLookup(const MapLookup& lookup) noexcept 
     tests = lappend(tests, Not(IsNull(entry)));
     if (lookup.function == F_JSONB_CONTAINS) tests = lappend(tests, Holds(entry, lookup.operand));
   }
+  return JoinEntryTests(lookup, tests);
+}
+
+RemoteExpression* Translator::JoinEntryTests(const MapLookup& lookup, List* tests) noexcept {
   const bool is_any = lookup.function == F_JSONB_EXISTS_ANY;
   if (tests != NIL) return Call(is_any ? plan::OR : plan::AND, {Type::BOOLEAN}, tests);
   const bool is_false = is_any || (lookup.function == F_JSONB_CONTAINS &&

@@ -34,9 +34,9 @@ bool MayUseIndex(PlannerInfo* root, const TableInfo& table) noexcept {
 void DescribeKeys(PlannerInfo* root, TableInfo& info) {
   const TableMapping table = LoadTableMapping(info.relation_id);
   info.key_columns = KeyColumnsOf(table);
-  info.reads_backwards = table.cell_versions == 0;
-  if (table.cell_versions == 0 &&
-      CallPostgres([&]() noexcept { return MayUseIndex(root, info); })) {
+  const bool has_whole_rows = table.cell_versions == 0 && !table.series;
+  info.reads_backwards = has_whole_rows;
+  if (has_whole_rows && CallPostgres([&]() noexcept { return MayUseIndex(root, info); })) {
     const Oid owner = info.relation->userid;
     info.indexes = IndexesOf(table, OidIsValid(owner) ? owner : GetUserId());
   }

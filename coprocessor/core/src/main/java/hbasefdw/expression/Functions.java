@@ -73,6 +73,7 @@ final class Functions {
     TABLE.put(Function.OR, site -> new Connective(site, true));
     TABLE.put(Function.IS_NULL, IsNull::new);
     TABLE.put(Function.IN, InList::compile);
+    TABLE.put(Function.UID_VERDICT, UidVerdict::new);
     TABLE.put(Function.CASE, Case::new);
     TABLE.put(Function.COALESCE, Coalesce::new);
     TABLE.put(Function.GREATEST, site -> new Extreme(site, true));

@@ -30,7 +30,8 @@ public final class PageBudget {
     bytesLeft -= bytes;
   }
 
-  void spendRow() {
+  public void spendRow(long bytes) {
+    bytesLeft -= bytes;
     rowsLeft--;
   }
 

@@ -40,8 +40,7 @@ public final class Pipeline {
 
   public Pipeline(Plan plan, PageBudget budget, int maxBatchRows) {
     this.budget = budget;
-    int capacity = Math.min(maxBatchRows, PlanSize.rowsPerBatch(plan));
-    batch = new Batch(capacity, plan.getMapping().getCellsCount());
+    batch = new Batch(rowsPerBatch(plan, maxBatchRows), plan.getMapping().getCellsCount());
     output = new RowsWriter(batch, budget);
     passed = batch.newSelection();
 
@@ -60,6 +59,11 @@ public final class Pipeline {
     steps.add(columns.takeDecoders());
     steps.addAll(operator.preparation());
     evaluation = batch.inOrder(steps);
+  }
+
+  /** Refuses a plan that is too large. */
+  public static int rowsPerBatch(Plan plan, int most) {
+    return Math.min(most, PlanSize.rowsPerBatch(plan));
   }
 
   private static boolean ignoresUndecodable(Mapping mapping) {

@@ -40,8 +40,7 @@ final class RowsWriter {
       bytes += Integer.BYTES + Math.max(source.lengths[row], 0);
     }
     endRow(handedBack);
-    budget.spendBytes(bytes);
-    budget.spendRow();
+    budget.spendRow(bytes);
   }
 
   /** Copies a row of the current batch, for {@link #addCopy} to add later. */

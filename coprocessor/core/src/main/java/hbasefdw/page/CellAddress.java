@@ -8,8 +8,14 @@ public final class CellAddress {
     TIMESTAMP,
     NEWEST_TIMESTAMP,
     MAP,
+    /** A map with timestamps, as in SeriesRow. No plan names it. */
+    STAMPED_MAP,
     FAMILY,
-    QUALIFIER
+    QUALIFIER;
+
+    public boolean isMap() {
+      return this == MAP || this == STAMPED_MAP;
+    }
   }
 
   private final byte[] family;

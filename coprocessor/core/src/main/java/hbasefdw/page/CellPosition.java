@@ -2,7 +2,7 @@ package hbasefdw.page;
 
 import com.google.protobuf.ByteString;
 
-/** How far a row has been read, under the cells layout. See CellPosition in plan.proto. */
+/** How far a row has been read. See CellPosition in plan.proto. */
 public final class CellPosition {
   /** The timestamp of a position that comes after every version of its column. */
   public static final long END_OF_COLUMN = Long.MIN_VALUE;

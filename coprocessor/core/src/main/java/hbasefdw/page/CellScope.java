@@ -19,6 +19,9 @@ public final class CellScope {
   /** The most columns that a PostgreSQL table has. */
   private static final int MAX_CELLS = 1600;
 
+  /** What the qualifiers of OpenTSDB's annotations start with. */
+  private static final byte ANNOTATION = 1;
+
   private static final List<KeyRange> EVERY_QUALIFIER =
       Collections.singletonList(new KeyRange(null, false, null, false));
 
@@ -42,7 +45,12 @@ public final class CellScope {
             .map(ByteString::toByteArray)
             .collect(Collectors.toList());
     versions = Requests.capped(mapping.getCellVersions(), Integer.MAX_VALUE);
-    addCells(mapping);
+    require(mapping.getCellsCount() <= MAX_CELLS, "the mapping has too many cells");
+    if (mapping.hasSeries()) {
+      addSeries(mapping);
+    } else {
+      addCells(mapping);
+    }
 
     CellRanges ranges = isCellsLayout() ? plan.getCellRanges() : CellRanges.getDefaultInstance();
     narrowedFamilies = new HashSet<>(ranges.getFamiliesList());
@@ -101,15 +109,22 @@ public final class CellScope {
       if (cell.part() == CellAddress.Part.NEWEST_TIMESTAMP) {
         ranges.addAll(EVERY_QUALIFIER);
       } else if (Arrays.equals(cell.family(), family)) {
-        boolean isMap = cell.part() == CellAddress.Part.MAP;
+        boolean isMap = cell.part().isMap();
         ranges.add(new KeyRange(name, true, isMap ? Keys.afterAllWith(name) : name, !isMap));
       }
     }
     return new QualifierRanges(ranges);
   }
 
+  /** The mapping's own cells are those of points, which are made from this one. */
+  private void addSeries(Mapping mapping) {
+    require(families.size() == 1 && !isCellsLayout(), "a series is not in the rows of one family");
+    require(mapping.getCellsCount() <= mapping.getColumnsCount() + 1, "a series has unused cells");
+    byte[] prefix = mapping.getSeries().getAnnotations() ? new byte[] {ANNOTATION} : new byte[0];
+    cells.add(new CellAddress(families.get(0), prefix, CellAddress.Part.STAMPED_MAP));
+  }
+
   private void addCells(Mapping mapping) {
-    require(mapping.getCellsCount() <= MAX_CELLS, "the mapping has too many cells");
     Set<ByteString> mapped = new HashSet<>(mapping.getFamiliesList());
     Set<List<Object>> seen = new HashSet<>();
     for (hbasefdw.plan.CellAddress cell : mapping.getCellsList()) {
@@ -131,7 +146,9 @@ public final class CellScope {
 
   private CellAddress.Part part(hbasefdw.plan.CellAddress cell) {
     require(
-        cell.getPart() != hbasefdw.plan.CellAddress.Part.UNRECOGNIZED, "a cell's part is unknown");
+        cell.getPartValue() >= 0
+            && cell.getPartValue() <= hbasefdw.plan.CellAddress.Part.QUALIFIER_VALUE,
+        "a cell's part is unknown");
     CellAddress.Part part = CellAddress.Part.valueOf(cell.getPart().name());
     boolean needsRows = part == CellAddress.Part.MAP || part == CellAddress.Part.NEWEST_TIMESTAMP;
     boolean needsCells = part == CellAddress.Part.FAMILY || part == CellAddress.Part.QUALIFIER;

@@ -13,6 +13,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** Decodes raw rows into chunks, one after the other, with the columns that a plan uses. */
 public final class ChunkEncoder {
@@ -22,6 +23,7 @@ public final class ChunkEncoder {
   private final Mapping mapping;
   private final int[] used;
   private final List<String> names;
+  private final UnaryOperator<RawBatch> preparation;
   private final Batch batch;
   private final Columns columns;
   private final Selection selection;
@@ -29,7 +31,13 @@ public final class ChunkEncoder {
   private PackedStrings.Builder keys;
   private BitSet irregular;
 
-  ChunkEncoder(Mapping mapping, int[] used, List<String> names, int capacity) {
+  ChunkEncoder(
+      Mapping mapping,
+      int[] used,
+      List<String> names,
+      int capacity,
+      UnaryOperator<RawBatch> preparation) {
+    this.preparation = preparation;
     this.mapping = mapping;
     this.used = used;
     this.names = names;
@@ -53,7 +61,7 @@ public final class ChunkEncoder {
 
   /** Takes no more rows than were wanted. */
   public void add(RawBatch rows) {
-    int count = rows.lendTo(batch, 0);
+    int count = preparation.apply(rows).lendTo(batch, 0);
     for (int row = 0; row < count; row++) {
       keys.add(batch.keys.data, batch.keys.offsets[row], batch.keys.lengths[row]);
     }

@@ -23,8 +23,9 @@ import java.util.stream.Collectors;
  * goes through the {@link PageTask} like any other. That comes first, since it may fill the page.
  * The slice's other rows up to that point then follow, which adds at most two batches of groups.
  */
-public final class ChunkTask {
+public final class ChunkTask implements ChunkUser {
   private final Plan plan;
+  private final List<CellAddress> cells;
   private final Pipeline pipeline;
   private final Batch batch;
   private final int[] used;
@@ -39,7 +40,8 @@ public final class ChunkTask {
 
   private boolean isExcluded;
 
-  private ChunkTask(Plan plan, Pipeline pipeline) {
+  private ChunkTask(Plan plan, List<CellAddress> cells, Pipeline pipeline) {
+    this.cells = cells;
     this.plan = plan;
     this.pipeline = pipeline;
     batch = pipeline.batch();
@@ -55,8 +57,7 @@ public final class ChunkTask {
 
   /** Returns null if chunks would not give the plan's answer, or could not speed it up. */
   static ChunkTask of(Plan plan, CellScope scope, Pipeline pipeline) {
-    boolean sendsAll = plan.hasSendRows() && plan.getConditionsCount() == 0;
-    if (sendsAll || plan.hasSample() || scope.isCellsLayout() || plan.getMapping().hasAsOf()) {
+    if (scope.isCellsLayout()) {
       return null;
     }
     for (CellAddress cell : scope.cells()) {
@@ -71,28 +72,35 @@ public final class ChunkTask {
         return null;
       }
     }
-    return new ChunkTask(plan, pipeline);
+    return new ChunkTask(plan, scope.cells(), pipeline);
   }
 
-  /** Returns the names of the columns that a chunk must have. */
+  @Override
   public List<String> columnNames() {
     return names;
   }
 
-  /** Returns the most rows of a chunk, and the most patches, that a slice may have. */
+  @Override
+  public List<CellAddress> patchCells() {
+    return cells;
+  }
+
+  @Override
   public int capacity() {
     return batch.capacity;
   }
 
+  @Override
   public Slice slice() {
     return slice;
   }
 
+  @Override
   public ChunkEncoder newEncoder() {
-    return new ChunkEncoder(plan.getMapping(), used, names, batch.capacity);
+    return new ChunkEncoder(plan.getMapping(), used, names, batch.capacity, rows -> rows);
   }
 
-  /** Prepares for the slices of a chunk. */
+  @Override
   public void open(Chunk chunk) {
     for (int i = 0; i < used.length; i++) {
       columns[used[i]] = chunk.column(names.get(i));

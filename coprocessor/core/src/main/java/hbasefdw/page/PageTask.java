@@ -5,6 +5,7 @@ import static hbasefdw.vector.InvalidPlanException.require;
 
 import com.google.protobuf.ByteString;
 import hbasefdw.codec.RowKeyTemplate;
+import hbasefdw.opentsdb.SeriesFilter;
 import hbasefdw.operator.PageBudget;
 import hbasefdw.operator.Pipeline;
 import hbasefdw.plan.Bound;
@@ -13,10 +14,12 @@ import hbasefdw.plan.Page;
 import hbasefdw.plan.PageRequest;
 import hbasefdw.plan.Plan;
 import hbasefdw.plan.SendRows;
+import hbasefdw.plan.Series;
 import hbasefdw.vector.InvalidPlanException;
 import java.util.List;
 import java.util.Locale;
 import java.util.ResourceBundle;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntUnaryOperator;
 
 /**
@@ -49,6 +52,10 @@ public final class PageTask {
   private final int budgetMillis;
   private final int cutsWanted;
   private final Pipeline pipeline;
+
+  /** Null unless the layout is OpenTSDB's. */
+  private final SeriesFeed series;
+
   private final ExcludedKeys excluded;
   private final SettledKeys settled;
 
@@ -70,14 +77,20 @@ public final class PageTask {
             : null;
     plan = sent.hasIndexRequest() ? PROBE_PLAN : sent;
     scope = new CellScope(plan);
-    require(!(reversed && scope.isCellsLayout()), "the cells layout cannot be read backwards");
-    boolean resumes = scope.isCellsLayout() && request.hasResumeAfter();
-    resumeAfter = resumes ? CellPosition.of(request.getResumeAfter()) : null;
+    boolean isSeries = plan.getMapping().hasSeries();
+    require(
+        !(reversed && (isSeries || scope.isCellsLayout())), "this layout cannot be read backwards");
+    CellPosition position =
+        request.hasResumeAfter() ? CellPosition.of(request.getResumeAfter()) : null;
+    resumeAfter = scope.isCellsLayout() ? position : null;
     Budget asked = request.getBudget();
     budgetMillis = capped(asked.getMilliseconds(), MAX_MILLISECONDS);
     int bytes = reserveBytes.applyAsInt(capped(asked.getBytes(), MAX_BYTES));
     PageBudget budget = new PageBudget(bytes, capped(asked.getRows(), MAX_ROWS));
-    pipeline = new Pipeline(plan, budget, RawBatch.CAPACITY);
+    pipeline =
+        new Pipeline(isSeries ? SeriesFilter.forPoints(plan) : plan, budget, RawBatch.CAPACITY);
+    series =
+        isSeries ? new SeriesFeed(plan, pipeline, budget, ranges.get(0).low(), position) : null;
     RowKeyTemplate template = new RowKeyTemplate(plan.getMapping().getRowKeyList());
     excluded = new ExcludedKeys(template, plan.getPieceRangesList());
     settled = new SettledKeys(template, plan);
@@ -130,9 +143,28 @@ public final class PageTask {
   }
 
   /** Returns what runs the plan on cached chunks, or null if that is not to be done. */
-  public ChunkTask newChunkTask() {
+  public ChunkUser newChunkUser() {
+    boolean sendsAll = plan.hasSendRows() && plan.getConditionsCount() == 0;
     // Seeking past settled keys reads fewer rows than even the cache is worth.
-    return allowsColumnCache && !settled.canHaveGaps() ? ChunkTask.of(plan, scope, pipeline) : null;
+    if (!allowsColumnCache
+        || sendsAll
+        || plan.hasSample()
+        || plan.getMapping().hasAsOf()
+        || settled.canHaveGaps()) {
+      return null;
+    }
+    if (series == null) {
+      return ChunkTask.of(plan, scope, pipeline);
+    }
+    Series layout = plan.getMapping().getSeries();
+    return layout.getAnnotations() ? null : new SeriesChunks(layout);
+  }
+
+  /** Lets the task end the page within a batch, whose rows may have millions of points. */
+  public void stopWhen(BooleanSupplier isOutOfTime) {
+    if (series != null) {
+      series.stopWhen(isOutOfTime);
+    }
   }
 
   public boolean aggregates() {
@@ -165,9 +197,12 @@ public final class PageTask {
 
   /**
    * Consumes a batch's leading rows and returns how many: all, unless the page became full, and at
-   * least one of its first batch.
+   * least one of its first batch, or else a point of it.
    */
   public int accept(RawBatch batch) {
+    if (series != null) {
+      return series.accept(batch);
+    }
     int consumed = 0;
     passedKey = null;
     while (consumed < batch.size() && !isFull()) {
@@ -178,6 +213,11 @@ public final class PageTask {
       }
     }
     return consumed;
+  }
+
+  /** Returns how many points it took of the first row that it did not consume, or null if none. */
+  public CellPosition coveredOfRefused() {
+    return series == null ? null : series.coveredOfRefused();
   }
 
   /** Whether a row of the last batch passed, and was neither handed back nor refused. */
@@ -204,7 +244,7 @@ public final class PageTask {
   }
 
   public boolean isFull() {
-    return pipeline.isFull();
+    return series == null ? pipeline.isFull() : series.isFull();
   }
 
   /** Returns a good size for the next batch, from 1 to {@link RawBatch#CAPACITY}. */
@@ -229,6 +269,9 @@ public final class PageTask {
     }
     if (progress.resumeAfter != null) {
       page.setResumeAfter(progress.resumeAfter.toMessage());
+    }
+    if (series != null) {
+      series.finish(page);
     }
     return indexTask == null
         ? pipeline.finish(page)

@@ -112,16 +112,25 @@ public final class RawBatch {
 
   /** Shows a batch as many rows as it takes, from {@code firstRow} on, and returns their number. */
   int lendTo(Batch batch, int firstRow) {
+    int count = lendKeys(batch, firstRow);
+    for (int slot = 0; slot < batch.cells.length; slot++) {
+      lendCell(slot, batch.cells[slot], firstRow, count);
+    }
+    return count;
+  }
+
+  int lendKeys(Batch batch, int firstRow) {
     int count = Math.min(size - firstRow, batch.capacity);
     batch.keys.pointAt(
         arena, slice(keyOffsets, firstRow, count), slice(keyLengths, firstRow, count));
-    for (int slot = 0; slot < batch.cells.length; slot++) {
-      batch.cells[slot].pointAt(
-          arena,
-          slice(cellOffsets[slot], firstRow, count),
-          slice(cellLengths[slot], firstRow, count));
-    }
     return count;
+  }
+
+  void lendCell(int slot, RawColumn target, int firstRow, int count) {
+    target.pointAt(
+        arena,
+        slice(cellOffsets[slot], firstRow, count),
+        slice(cellLengths[slot], firstRow, count));
   }
 
   private static int[] slice(int[] array, int first, int count) {

@@ -50,7 +50,8 @@ final class SettledKeys {
     // Otherwise a skipped row that does not decode would have added a NULL, or been counted.
     return prefixPieces < template.size()
         && mapping.getOnError() == OnError.ON_ERROR_STOP
-        && mapping.getCellVersions() == 0;
+        && mapping.getCellVersions() == 0
+        && !mapping.hasSeries();
   }
 
   /** Takes the key of a row that passed and is in a group. Returns null if it settles nothing. */

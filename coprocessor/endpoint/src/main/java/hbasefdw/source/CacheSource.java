@@ -2,7 +2,7 @@ package hbasefdw.source;
 
 import hbasefdw.cache.Chunk;
 import hbasefdw.cache.ChunkMap;
-import hbasefdw.page.ChunkTask;
+import hbasefdw.page.ChunkUser;
 import hbasefdw.page.PageTask;
 import hbasefdw.page.Slice;
 import java.io.IOException;
@@ -12,7 +12,7 @@ final class CacheSource implements AutoCloseable {
   /** A chunk is built anew once newer files have more than one row for so many of its own. */
   private static final int ROWS_PER_OVERLAID_ROW = 32;
 
-  final ChunkTask task;
+  final ChunkUser task;
 
   private final RegionRead read;
   private final PinnedFamilies pinned;
@@ -26,7 +26,7 @@ final class CacheSource implements AutoCloseable {
   private RowRange lastKeys;
 
   CacheSource(
-      PageTask pageTask, ChunkTask task, RegionRead read, HookedScanner anchor, ChunkMap chunks) {
+      PageTask pageTask, ChunkUser task, RegionRead read, HookedScanner anchor, ChunkMap chunks) {
     this.task = task;
     this.read = read;
     this.chunks = chunks;
@@ -89,7 +89,7 @@ final class CacheSource implements AutoCloseable {
     task.open(chunk);
     overlaidRows = 0;
     if (overlay == null || !overlay.baseFiles.equals(chunk.origin.files)) {
-      overlay = new Overlay(read, pinned, chunk.origin.files, task.slice());
+      overlay = new Overlay(read, pinned, chunk.origin.files, task);
     }
     return true;
   }

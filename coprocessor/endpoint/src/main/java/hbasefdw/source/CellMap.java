@@ -14,6 +14,7 @@ final class CellMap {
 
   final byte[] family;
 
+  final boolean isStamped;
   private final byte[] prefix;
   private final int slot;
 
@@ -27,11 +28,15 @@ final class CellMap {
   CellMap(CellAddress address, int slot) {
     this.family = address.family();
     this.prefix = address.qualifier();
+    this.isStamped = address.part() == CellAddress.Part.STAMPED_MAP;
     this.slot = slot;
   }
 
-  static long entryBytes(CellView cell) {
-    return 2L * Integer.BYTES + cell.qualifierLength + cell.valueLength;
+  long entryBytes(CellView cell) {
+    return 2L * Integer.BYTES
+        + cell.qualifierLength
+        + cell.valueLength
+        + (isStamped ? Long.BYTES : 0);
   }
 
   void clear() {
@@ -58,6 +63,9 @@ final class CellMap {
     lastLength = cell.qualifierLength;
     append(cell.qualifier, cell.qualifierOffset, cell.qualifierLength);
     append(cell.value, cell.valueOffset, cell.valueLength);
+    if (isStamped) {
+      size = Bytes.putLong(entries, size, cell.timestamp);
+    }
   }
 
   void copyTo(RawBatch batch) {

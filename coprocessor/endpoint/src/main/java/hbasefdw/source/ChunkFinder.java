@@ -2,7 +2,7 @@ package hbasefdw.source;
 
 import hbasefdw.cache.Chunk;
 import hbasefdw.cache.ChunkMap;
-import hbasefdw.page.ChunkTask;
+import hbasefdw.page.ChunkUser;
 import hbasefdw.page.PageTask;
 import java.io.IOException;
 import java.util.Arrays;
@@ -18,7 +18,7 @@ final class ChunkFinder {
   private static final int ROWS_OF_A_LONG_RUN = 2048;
 
   private final PageTask task;
-  private final ChunkTask chunkTask;
+  private final ChunkUser chunkTask;
   private final RegionRead read;
   private final PinnedFamilies pinned;
   private final ChunkMap chunks;
@@ -35,7 +35,7 @@ final class ChunkFinder {
   private byte[] uncachedFrom;
 
   ChunkFinder(
-      PageTask task, ChunkTask chunkTask, RegionRead read, PinnedFamilies pinned, ChunkMap chunks) {
+      PageTask task, ChunkUser chunkTask, RegionRead read, PinnedFamilies pinned, ChunkMap chunks) {
     this.task = task;
     this.chunkTask = chunkTask;
     this.read = read;

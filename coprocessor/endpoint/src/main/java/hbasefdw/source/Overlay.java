@@ -1,6 +1,7 @@
 package hbasefdw.source;
 
 import hbasefdw.cache.Origin;
+import hbasefdw.page.ChunkUser;
 import hbasefdw.page.RawBatch;
 import hbasefdw.page.Slice;
 import java.io.IOException;
@@ -31,18 +32,18 @@ final class Overlay {
   private final FamilyCells cells = new FamilyCells();
   private int rowsInFiles;
 
-  Overlay(RegionRead read, PinnedFamilies pinned, Set<Long> baseFiles, Slice slice)
+  Overlay(RegionRead read, PinnedFamilies pinned, Set<Long> baseFiles, ChunkUser user)
       throws IOException {
     this.baseFiles = baseFiles;
-    this.slice = slice;
+    slice = user.slice();
     lease = read.lease;
     readPoint = pinned.readPoint();
     List<Visibility> families = pinned.newVisibilities();
     queue = pinned.openAllBesides(families, baseFiles);
-    RowSummaries none = new RowSummaries(read.scope.cells(), slice.patches);
+    RowSummaries none = new RowSummaries(user.patchCells(), slice.patches);
     wanted =
         families.stream()
-            .map(family -> new WantedColumns(family.name, read.scope.cells(), none))
+            .map(family -> new WantedColumns(family.name, user.patchCells(), none))
             .toArray(WantedColumns[]::new);
   }
 

@@ -3,11 +3,13 @@ package hbasefdw.source;
 import hbasefdw.cache.ChunkMap;
 import hbasefdw.page.CellPosition;
 import hbasefdw.page.ChunkTask;
+import hbasefdw.page.ChunkUser;
 import hbasefdw.page.KeyRange;
 import hbasefdw.page.PageProgress;
 import hbasefdw.page.PageTask;
 import hbasefdw.page.RawBatch;
 import hbasefdw.page.ScannerReason;
+import hbasefdw.page.SeriesChunks;
 import hbasefdw.page.Slice;
 import hbasefdw.source.hfile.BlockCaching;
 import java.io.IOException;
@@ -37,7 +39,7 @@ public final class PageReader {
   /** The first row that was read but that the task had no room for. */
   private byte[] refusedRow;
 
-  /** Under the cells layout, the last cell of that row that the task did take, if any. */
+  /** How many cells or points of that row the task did take, if any. */
   private CellPosition beforeRefused;
 
   private long rowsFromCache;
@@ -63,6 +65,7 @@ public final class PageReader {
     this.read = new RegionRead(region, lease, task.scope(), cacheBlocks);
     this.batch = read.batch;
     this.seeker = new Seeker(task, read);
+    task.stopWhen(lease::isExpired);
   }
 
   public PageProgress read() throws IOException {
@@ -132,9 +135,9 @@ public final class PageReader {
 
   /** Returns null if the page has no use for it. */
   private CacheSource openCache(HookedScanner anchor) {
-    ChunkTask chunkTask = unread.areAllOneRow() ? null : task.newChunkTask();
-    ChunkMap chunks = chunkTask == null ? null : regionCache.chunksOf(read.families);
-    return chunks == null ? null : new CacheSource(task, chunkTask, read, anchor, chunks);
+    ChunkUser user = unread.areAllOneRow() ? null : task.newChunkUser();
+    ChunkMap chunks = user == null ? null : regionCache.chunksOf(read.families);
+    return chunks == null ? null : new CacheSource(task, user, read, anchor, chunks);
   }
 
   private boolean goesOn() throws IOException {
@@ -163,8 +166,12 @@ public final class PageReader {
   /** Returns false, having consumed nothing, if the keys are better read from the files. */
   private boolean consumeSlice(CacheSource cache, FileSource files, RowRange keys)
       throws IOException {
-    Slice slice = cache.task.slice();
-    if (!cache.task.offer()) {
+    if (cache.task instanceof SeriesChunks) {
+      return consumeSeries(cache, files, keys);
+    }
+    ChunkTask chunkTask = (ChunkTask) cache.task;
+    Slice slice = chunkTask.slice();
+    if (!chunkTask.offer()) {
       List<byte[]> rereads = slice.rereads();
       if (rereads.size() > MAX_REREADS) {
         return false;
@@ -176,15 +183,31 @@ public final class PageReader {
       if (refusedRow != null) {
         slice.endBefore(refusedRow);
       }
-      cache.task.finish();
+      chunkTask.finish();
     }
-    int cachedRows = slice.cachedRows();
-    int patchedRows = slice.patchedRows();
+    cover(cache, files, keys, slice.cachedRows(), slice.patchedRows());
+    return true;
+  }
+
+  private boolean consumeSeries(CacheSource cache, FileSource files, RowRange keys) {
+    batch.clear();
+    if (!((SeriesChunks) cache.task).copySlice(batch)) {
+      return false;
+    }
+    int consumed = task.accept(batch);
+    if (consumed < batch.size()) {
+      refuse(consumed, unread);
+    }
+    cover(cache, files, keys, consumed, 0);
+    return true;
+  }
+
+  private void cover(
+      CacheSource cache, FileSource files, RowRange keys, int cachedRows, int patchedRows) {
     files.countRegularRows(cachedRows + patchedRows);
     rowsFromCache += cache.isFresh() ? 0 : cachedRows;
     rowsFromFiles += patchedRows + (cache.isFresh() ? cachedRows : 0);
     unread = unread.notBelow(keys.stop);
-    return true;
   }
 
   /** Returns whether it did seek. */
@@ -212,8 +235,11 @@ public final class PageReader {
 
   private void refuse(int index, UnreadRanges beforeBatch) {
     refusedRow = batch.key(index);
-    boolean isBegun =
-        read.cellBatch != null && index > 0 && Arrays.equals(batch.key(index - 1), refusedRow);
+    if (read.cellBatch == null) {
+      beforeRefused = task.coveredOfRefused();
+      return;
+    }
+    boolean isBegun = index > 0 && Arrays.equals(batch.key(index - 1), refusedRow);
     beforeRefused =
         isBegun ? read.cellBatch.position(index - 1) : beforeBatch.coveredIn(refusedRow);
   }

@@ -24,7 +24,7 @@ final class RowSummaries {
       newest = Math.max(newest, cell.timestamp);
       for (CellMap map : ownMaps) {
         if (map.wants(cell)) {
-          charge(map, CellMap.entryBytes(cell));
+          charge(map, map.entryBytes(cell));
           map.add(cell);
         }
       }
@@ -41,7 +41,7 @@ final class RowSummaries {
   RowSummaries(List<CellAddress> cells, RawBatch batch) {
     this.batch = batch;
     for (int slot = 0; slot < cells.size(); slot++) {
-      if (cells.get(slot).part() == CellAddress.Part.MAP) {
+      if (cells.get(slot).part().isMap()) {
         maps.add(new CellMap(cells.get(slot), slot));
       } else if (cells.get(slot).part() == CellAddress.Part.NEWEST_TIMESTAMP) {
         newestSlot = slot;
@@ -79,8 +79,10 @@ final class RowSummaries {
     if (mapBytes > MAX_MAP_MEGABYTES << 20) {
       throw new RowTooLargeException(
           String.format(
-              "family \"%s\" of row \"%s\" is too large for a jsonb column, at over %d MB;"
-                  + " read it through a table with layout 'cells'",
+              map.isStamped
+                  ? "family \"%s\" of row \"%s\" is too large for an hour of a series, at over %d MB"
+                  : "family \"%s\" of row \"%s\" is too large for a jsonb column, at over %d MB;"
+                      + " read it through a table with layout 'cells'",
               Bytes.toStringBinary(map.family),
               Bytes.toStringBinary(batch.key(batch.size() - 1)),
               MAX_MAP_MEGABYTES));

@@ -1,0 +1,2 @@
+/** Reads OpenTSDB's rows as points. See opentsdb.proto. */
+package hbasefdw.opentsdb;
