@@ -9,7 +9,7 @@
 #   make test                                every test, likewise
 #   make bench [ROWS=n] [SYSTEMS='a b'] [QUERIES='a b'] [KEEP=1] [LOAD_ONLY=1]
 #                                            KEEP=1 leaves the cluster up and loaded for the next run
-#                                            QUERIES may also name indexes, scaling and dashboards
+#                                            QUERIES may also name scaling and dashboards
 #   make bench-kernels [JMH='arguments']     the coprocessor's kernels alone, with no cluster
 #   make cluster-up [SERVERS=2] [PHOENIX=1]  a throw-away cluster with the current code installed
 #   make cluster-down
@@ -36,6 +36,7 @@ LINT_PACKAGES := $(TEST_PACKAGES) clang-format-19 clang-tidy-19 shellcheck
 EXTENSION := build/extension
 JAR := build/hbase_fdw-coprocessor.jar
 VENV := build/venv/bin
+RIVALS := build/peers/phoenix.classpath build/peers/opentsdb.classpath
 SYSTEM_PYTHON := /usr/bin/python3
 MAVEN := mvn --batch-mode --quiet -Dstyle.color=never
 
@@ -90,6 +91,11 @@ build/peers/hbase.classpath build/peers/phoenix.classpath: $(call maven_inputs,t
 	$(MAVEN) -f test/peers/pom.xml $(if $(findstring phoenix,$(@F)),-Pphoenix) compile
 	@touch $@
 
+build/peers/opentsdb.classpath: test/peers/opentsdb/pom.xml
+	$(MAVEN) -f $< org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath \
+	  -Dmdep.outputFile='$(CURDIR)/$@'
+	@touch $@
+
 cluster-parts: all jar build/peers/hbase.classpath
 
 cluster-up: packages cluster-parts $(if $(with_phoenix),build/peers/phoenix.classpath)
@@ -111,7 +117,7 @@ demo: packages
 	@$(call quietly,a Python environment,$(VENV)/installed)
 	@$(VENV)/python -m demo $(if $(ROWS),--rows $(ROWS))
 
-bench: packages cluster-parts build/peers/phoenix.classpath $(VENV)/installed
+bench: packages cluster-parts $(RIVALS) $(VENV)/installed
 	$(VENV)/python -m bench $(if $(ROWS),--rows $(ROWS)) $(if $(filter-out 0,$(KEEP)),--keep) \
 	  $(if $(filter-out 0,$(LOAD_ONLY)),--load-only) \
 	  $(if $(SYSTEMS),--systems $(SYSTEMS)) $(if $(QUERIES),--queries $(QUERIES))
@@ -141,7 +147,7 @@ test:
 	$(configure) -B $(EXTENSION) -DHBASE_FDW_TESTS=ON
 	cmake --build $(EXTENSION)
 	$(MAVEN) -f coprocessor/pom.xml package
-	@$(MAKE) cluster-parts build/peers/phoenix.classpath $(VENV)/installed
+	@$(MAKE) cluster-parts $(RIVALS) $(VENV)/installed
 	$(SYSTEM_PYTHON) -m cluster --directory build/test/cluster --servers 2 --phoenix \
 	  run make test-on-cluster
 

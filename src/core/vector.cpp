@@ -18,11 +18,6 @@ void ExpectCount(Size found, size_t count) {
   if (std::cmp_not_equal(found, count)) RefuseMalformedPage("a column of the wrong length");
 }
 
-void AppendString(plan::Strings& strings, std::string_view bytes) {
-  strings.add_lengths(static_cast<int32_t>(bytes.size()));
-  strings.mutable_data()->append(bytes);
-}
-
 }  // namespace
 
 void RefuseMalformedPage(std::string_view what) {

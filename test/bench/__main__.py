@@ -16,6 +16,7 @@ from bench.queries import EXPORT, LOAD, QUERIES, Query
 from bench.stores import Store, Stores
 from bench.systems import BRIEFLY_TIMED, SYSTEMS, System
 from bench.targets import format_targets
+from bench.time_series import DOWNSAMPLE, format_downsampling, measure_downsampling
 from bench.transfers import time_export, time_load
 from cluster.cluster import running_cluster
 from cluster.processes import ClusterError
@@ -32,8 +33,8 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
     parser.add_argument("--rows", type=orders.row_count, default=2_000_000)
     parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=list(SYSTEMS))
-    choices = [*QUERIES, INDEXES, DASHBOARDS, SCALING]
-    parser.add_argument("--queries", nargs="+", choices=choices, default=[*QUERIES, INDEXES])
+    usual = [*QUERIES, DOWNSAMPLE, INDEXES]
+    parser.add_argument("--queries", nargs="+", choices=[*usual, DASHBOARDS, SCALING], default=usual)
     parser.add_argument("--keep", action="store_true", help="use and leave a loaded cluster")
     parser.add_argument("--load-only", action="store_true", help="time nothing")
     return parser.parse_args()
@@ -90,7 +91,6 @@ def measure(
 
 def report_results(measured: Sequence[Result], rows: int) -> None:
     results = report.Results(measured)
-    report.write_json(measured, OUTPUT / "results.json")
     draw_chart(results, rows, OUTPUT / "chart.svg")
     for table in [*report.format_tables(results), "Every answer was the heap table's."]:
         print(f"\n{table}")
@@ -114,6 +114,12 @@ def run_benchmark(stores: Stores, arguments: argparse.Namespace) -> None:
         print(f"\n{scaling.format_scaling(points)}\n")
     if measured := list(measure(stores, systems, queries)):
         report_results(measured, arguments.rows)
+    if DOWNSAMPLE in arguments.queries:
+        downsampled = list(measure_downsampling(stores.cluster, stores.plain.tool))
+        measured += downsampled
+        print(f"\n{format_downsampling(downsampled)}")
+    if measured:
+        report.write_json(measured, OUTPUT / "results.json")
     if INDEXES in arguments.queries:
         indexed = list(measure_indexes(stores))
         report.write_json(indexed, OUTPUT / "indexes.json")

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 
 #include "client/bytes.h"
 #include "core/cell_map.h"
