@@ -23,6 +23,12 @@ find_package(Protobuf REQUIRED)
 find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CARES REQUIRED IMPORTED_TARGET libcares)
+pkg_check_modules(KERBEROS REQUIRED IMPORTED_TARGET krb5>=1.20 krb5-gssapi)
+pkg_check_modules(THRIFT REQUIRED IMPORTED_TARGET thrift>=0.14)
+find_program(THRIFT_COMPILER thrift REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(Boost REQUIRED)
+find_library(ZOOKEEPER zookeeper_st REQUIRED)
 
 file(GLOB proto_files CONFIGURE_DEPENDS proto/*.proto)
 protobuf_generate_cpp(proto_sources proto_headers ${proto_files})
@@ -30,13 +36,26 @@ add_library(messages STATIC ${proto_sources})
 target_include_directories(messages SYSTEM PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(messages PUBLIC protobuf::libprotobuf-lite)
 
+set(idl_directory "${CMAKE_CURRENT_BINARY_DIR}/idl")
+set(idl_sources "${idl_directory}/Gateway.cpp" "${idl_directory}/gateway_types.cpp")
+file(MAKE_DIRECTORY "${idl_directory}")
+add_custom_command(
+  OUTPUT ${idl_sources} "${idl_directory}/Gateway.h" "${idl_directory}/gateway_types.h"
+  COMMAND "${THRIFT_COMPILER}" --gen cpp:no_skeleton,moveable_types -out "${idl_directory}"
+          "${CMAKE_SOURCE_DIR}/proto/gateway.thrift"
+  DEPENDS proto/gateway.thrift)
+add_library(idl STATIC ${idl_sources})
+target_include_directories(idl SYSTEM PUBLIC "${idl_directory}")
+target_link_libraries(idl PUBLIC PkgConfig::THRIFT Boost::boost)
+
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${HBASE_FDW_WERROR}>:-Werror>)
 
 # This library is not given PostgreSQL's headers, so it cannot come to depend on them.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/client/*.cpp src/core/*.cpp)
 add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC src)
-target_link_libraries(core PUBLIC messages PkgConfig::CARES fmt::fmt)
+target_link_libraries(core PUBLIC messages idl PkgConfig::CARES fmt::fmt
+                      PRIVATE PkgConfig::KERBEROS OpenSSL::SSL "${ZOOKEEPER}")
 
 file(GLOB_RECURSE extension_sources CONFIGURE_DEPENDS
      src/hbase_fdw.cpp src/pg/*.cpp src/import/*.cpp src/planner/*.cpp src/executor/*.cpp)

@@ -11,14 +11,17 @@
 #                                            KEEP=1 leaves the cluster up and loaded for the next run
 #                                            QUERIES may also name scaling and dashboards
 #   make bench-kernels [JMH='arguments']     the coprocessor's kernels alone, with no cluster
-#   make cluster-up [SERVERS=2] [PHOENIX=1]  a throw-away cluster with the current code installed
+#   make cluster-up [SERVERS=2] [PHOENIX=1] [THRIFT=1] [SECURED=1]
+#                                            a throw-away cluster with the current code installed
 #   make cluster-down
 #   make lint, make format
 
 PG_CONFIG ?= pg_config
 CLUSTER ?= build/cluster
 SERVERS ?= 1
+TRANSPORT ?= rpc
 with_phoenix := $(filter-out 0,$(PHOENIX))
+is_secured := $(filter-out 0,$(SECURED))
 
 export PG_CONFIG
 export PYTHONPATH := $(CURDIR)/test
@@ -27,10 +30,12 @@ export PYTHONUNBUFFERED := 1
 export HYPOTHESIS_STORAGE_DIRECTORY := $(CURDIR)/build/cache/hypothesis
 MAKEFLAGS += --no-print-directory
 
-PACKAGES := ca-certificates cmake g++ libc-ares-dev libfmt-dev libprotobuf-dev maven ninja-build \
+PACKAGES := ca-certificates cmake g++ libboost-dev libc-ares-dev libfmt-dev libkrb5-dev \
+  libprotobuf-dev libssl-dev libthrift-dev libzookeeper-st-dev maven ninja-build \
   openjdk-17-jdk-headless pkg-config postgresql-15 postgresql-server-dev-15 protobuf-compiler \
-  python3-venv
-TEST_PACKAGES := $(PACKAGES) iproute2 libgtest-dev
+  python3-venv thrift-compiler
+SECURITY_PACKAGES := krb5-admin-server krb5-kdc krb5-user openssl
+TEST_PACKAGES := $(PACKAGES) $(SECURITY_PACKAGES) iproute2 libgtest-dev
 LINT_PACKAGES := $(TEST_PACKAGES) clang-format-19 clang-tidy-19 shellcheck
 
 EXTENSION := build/extension
@@ -80,7 +85,7 @@ clean:
 # Clusters
 
 packages:
-	@test/install-packages.sh $(PACKAGES)
+	@test/install-packages.sh $(PACKAGES) $(if $(is_secured),$(SECURITY_PACKAGES))
 
 $(VENV)/installed: test/requirements.txt
 	$(SYSTEM_PYTHON) -m venv build/venv
@@ -100,7 +105,8 @@ cluster-parts: all jar build/peers/hbase.classpath
 
 cluster-up: packages cluster-parts $(if $(with_phoenix),build/peers/phoenix.classpath)
 	$(SYSTEM_PYTHON) -m cluster --directory '$(CLUSTER)' --servers $(SERVERS) \
-	  $(if $(with_phoenix),--phoenix) up
+	  $(if $(with_phoenix),--phoenix) $(if $(filter-out 0,$(THRIFT)),--thrift) \
+	  $(if $(is_secured),--secured) up
 
 cluster-down:
 	$(SYSTEM_PYTHON) -m cluster --directory '$(CLUSTER)' down
@@ -132,7 +138,10 @@ bench-kernels: packages
 REGRESS = setup $(filter-out setup hbase_fdw--%,$(sort $(basename $(notdir $(wildcard sql/*.sql)))))
 
 # Runs on the server that the PG* variables name. HBASE_FDW_HOSTS and HBASE_FDW_JAR are the values
-# for the server options "hosts" and "coprocessor_jar".
+# for the server options "hosts" and "coprocessor_jar". With TRANSPORT=thrift, all that a gateway can
+# do goes through HBASE_FDW_GATEWAYS.
+installcheck: export HBASE_FDW_TRANSPORT = $(TRANSPORT)
+installcheck: export HBASE_FDW_WAY_IN = $(HBASE_FDW_$(if $(filter thrift,$(TRANSPORT)),GATEWAYS,HOSTS))
 installcheck:
 	$(if $(and $(HBASE_FDW_HOSTS),$(HBASE_FDW_JAR)),, \
 	  $(error Set HBASE_FDW_HOSTS and HBASE_FDW_JAR, or run: make cluster-up && . $(CLUSTER)/env))
@@ -148,12 +157,15 @@ test:
 	cmake --build $(EXTENSION)
 	$(MAVEN) -f coprocessor/pom.xml package
 	@$(MAKE) cluster-parts $(RIVALS) $(VENV)/installed
-	$(SYSTEM_PYTHON) -m cluster --directory build/test/cluster --servers 2 --phoenix \
+	$(SYSTEM_PYTHON) -m cluster --directory build/test/cluster --servers 2 --phoenix --thrift \
 	  run make test-on-cluster
+	$(SYSTEM_PYTHON) -m cluster --directory build/secured/cluster --thrift --secured \
+	  run $(VENV)/pytest test/integration/secured
 
 test-on-cluster:
 	$(EXTENSION)/unit_tests --gtest_brief=1
 	@$(MAKE) installcheck
+	@$(MAKE) installcheck TRANSPORT=thrift
 	$(VENV)/pytest
 
 # Linters
@@ -181,7 +193,7 @@ lint-cpp: lint-tools
 	cmake --build build/lint/warnings
 	$(configure) -B build/lint/cpp -DCMAKE_BUILD_TYPE=Debug -DHBASE_FDW_TESTS=ON \
 	  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
-	cmake --build build/lint/cpp --target messages
+	cmake --build build/lint/cpp --target messages idl
 	run-clang-tidy-19 -quiet -p build/lint/cpp -source-filter '$(CURDIR)/(src|test)/.*'
 
 format: lint-tools

@@ -13,7 +13,7 @@ SELECT FROM hbase_create_table('hbase', 'regress_tall', '{a,b}', ARRAY[int4send(
 CREATE FOREIGN TABLE cells (row_key bytea, family text, qualifier bytea, version bigint, value bytea)
   SERVER hbase OPTIONS (table_name 'regress_tall', layout 'cells');
 INSERT INTO cells SELECT * FROM heap.cells WHERE version % 5 <> 0;
-SELECT FROM hbase_flush('hbase', 'regress_tall');
+SELECT FROM hbase_flush('native', 'regress_tall');
 INSERT INTO cells SELECT * FROM heap.cells WHERE version % 5 = 0;
 
 -- A wide row as a tall, typed table.

@@ -1,7 +1,7 @@
 -- The cache holds columns, and later writes show through it.
 CREATE TABLE heap.cached AS SELECT id, id % 100 AS amount, 'group ' || id % 3 AS name FROM generate_series(1, 1000) id;
 CALL mirror('cached', $$family 'd', encoding 'binary'$$);
-SELECT hbase_flush('hbase', 'regress_cached');
+SELECT hbase_flush('native', 'regress_cached');
 CREATE FUNCTION pg_temp.sources(query text, OUT cache int, OUT files int, OUT scanner int) LANGUAGE sql AS $$
   SELECT (scan->>'Rows From Cache')::int, (scan->>'Rows From Files')::int, (scan->>'Rows From Scanner')::int
   FROM scans(query, 'ANALYZE') scan $$;

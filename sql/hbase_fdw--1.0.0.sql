@@ -45,6 +45,15 @@ WHEN TAG IN ('CREATE FOREIGN TABLE', 'ALTER FOREIGN TABLE', 'ALTER TABLE', 'ALTE
 EXECUTE FUNCTION hbase_fdw_after_ddl();
 ALTER EVENT TRIGGER hbase_fdw_after_ddl ENABLE ALWAYS;
 
+-- Keeps other roles from undoing what a superuser has put in a user mapping.
+CREATE FUNCTION hbase_fdw_before_ddl() RETURNS event_trigger
+AS 'MODULE_PATHNAME' LANGUAGE C;
+
+CREATE EVENT TRIGGER hbase_fdw_before_ddl ON ddl_command_start
+WHEN TAG IN ('ALTER SERVER', 'ALTER USER MAPPING', 'DROP USER MAPPING', 'DROP OWNED')
+EXECUTE FUNCTION hbase_fdw_before_ddl();
+ALTER EVENT TRIGGER hbase_fdw_before_ddl ENABLE ALWAYS;
+
 CREATE FUNCTION hbase_check(server text)
 RETURNS TABLE (item text, status text, detail text, hint text)
 AS 'MODULE_PATHNAME' LANGUAGE C ROWS 10;
@@ -53,6 +62,14 @@ CREATE FUNCTION hbase_status(server text)
 RETURNS TABLE (role text, address text, started_at timestamptz, regions bigint,
                requests_per_second bigint, used_heap_mb bigint, max_heap_mb bigint)
 AS 'MODULE_PATHNAME' LANGUAGE C ROWS 10;
+
+CREATE FUNCTION hbase_connections()
+RETURNS TABLE (server text, hbase_user text, address text, service text, calls integer, tls boolean,
+               protection text)
+AS 'MODULE_PATHNAME' LANGUAGE C ROWS 10;
+
+CREATE FUNCTION hbase_disconnect(server text) RETURNS boolean
+AS 'MODULE_PATHNAME' LANGUAGE C;
 
 CREATE FUNCTION hbase_namespaces(server text) RETURNS TABLE (name text)
 AS 'MODULE_PATHNAME' LANGUAGE C ROWS 10;

@@ -73,7 +73,7 @@ CREATE TABLE heap.modded AS SELECT id, line::smallint, id * line AS value FROM g
 CALL store('modded', 'byte((id % 16 + 16) % 16) || int4send(id) || int2send(line)', 'id int, line smallint',
            $$encoding 'binary', row_key '{mod(id, 16)}{id}{line}'$$);
 SELECT writes_same_keys('modded');
-SELECT FROM hbase_flush('hbase', 'regress_key_idioms');
+SELECT FROM hbase_flush('native', 'regress_key_idioms');
 EXPLAIN (COSTS OFF) SELECT * FROM modded WHERE id = -7 AND line = 2;
 EXPLAIN (COSTS OFF) SELECT * FROM modded WHERE id > 5 ORDER BY id LIMIT 3;
 EXPLAIN (COSTS OFF) SELECT * FROM modded WHERE line = 2;

@@ -13,7 +13,7 @@ UNION ALL
 SELECT 'p' || id, 'n', name, id, id % 4 - 1 FROM generate_series(1, 90, 2) id, unnest('{views,likes}'::text[]) name;
 INSERT INTO map_cells SELECT row_key, family, qualifier, version,
   CASE family WHEN 'd' THEN convert_to('v' || number, 'UTF8') ELSE int8send(number) END FROM heap.map_cells;
-SELECT FROM hbase_flush('hbase', 'regress_maps');
+SELECT FROM hbase_flush('native', 'regress_maps');
 
 CREATE FOREIGN TABLE products (
   id text,

@@ -1,8 +1,13 @@
 -- The other tests keep the same rows in heap.NAME and remote.NAME, and compare the two.
 \getenv hosts HBASE_FDW_HOSTS
+\getenv transport HBASE_FDW_TRANSPORT
+\getenv way_in HBASE_FDW_WAY_IN
 \getenv jar HBASE_FDW_JAR
 CREATE EXTENSION hbase_fdw;
-CREATE SERVER hbase FOREIGN DATA WRAPPER hbase_fdw OPTIONS (hosts :'hosts', coprocessor_jar :'jar');
+CREATE SERVER hbase FOREIGN DATA WRAPPER hbase_fdw
+OPTIONS (transport :'transport', hosts :'way_in', coprocessor_jar :'jar');
+-- For what a gateway cannot do.
+CREATE SERVER native FOREIGN DATA WRAPPER hbase_fdw OPTIONS (hosts :'hosts');
 CREATE SCHEMA heap;
 CREATE SCHEMA remote;
 ALTER DATABASE :"DBNAME" SET search_path = remote, public;
@@ -23,7 +28,7 @@ BEGIN
   PERFORM hbase_drop_table('hbase', hbase_name, if_exists => true);
   PERFORM hbase_create_table(('remote.' || name)::regclass, split_keys);
   EXECUTE format(load, name, '<>');
-  PERFORM hbase_flush('hbase', hbase_name);
+  PERFORM hbase_flush('native', hbase_name);
   EXECUTE format(load, name, '=');
 END $$;
 

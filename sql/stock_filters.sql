@@ -45,8 +45,7 @@ FROM string_to_table($$status = 'paid'
   status = 'paid' OR (small = 1 AND NOT (medium > 0 OR flag))
   lower(status) = 'paid' AND small = 1
   10 / small > 1 AND medium IN (1, 2, 3, 4, 5, 6, 7)
-  small = 1 AND 10 / small > 1
-  id > 700 AND status = 'paid'$$, E'\n') WITH ORDINALITY AS conditions(condition, place),
+  small = 1 AND 10 / small > 1$$, E'\n') WITH ORDINALITY AS conditions(condition, place),
      unnest('{plain_binary, plain_text}'::text[]) name
 ORDER BY place, name;
 
@@ -55,18 +54,29 @@ SELECT compare($$
   SELECT count(*) FROM plain_binary
   SELECT count(*), count(flag), max(small) FROM plain_binary
   SELECT id, flag FROM plain_binary WHERE id BETWEEN 3 AND 9 OR id BETWEEN 295 AND 305 OR id IN (10, 12, 400) OR id < -190
-  SELECT id FROM plain_binary WHERE (id BETWEEN 3 AND 90 OR id BETWEEN 200 AND 250) AND status = 'paid'
   SELECT id, flag FROM plain_binary WHERE id IN (1, 2, 3, 5, 8, 5000)
   SELECT id, flag FROM plain_binary WHERE id IN (1, 2, 3, 5, 8, 5000) ORDER BY id DESC
-  SELECT id, flag FROM plain_binary WHERE id > 0 AND status = 'new' ORDER BY id DESC LIMIT 3
 $$);
 
--- The rows that a filter drops still count as read. A LIMIT ends the reading.
+-- The rows that a filter drops still count as read, but only RPC tells of them.
+CREATE TEMP TABLE dropping AS SELECT $$
+  SELECT id, status FROM plain_binary WHERE id > 700 AND status = 'paid'
+  SELECT id, status FROM plain_text WHERE id > 700 AND status = 'paid'
+  SELECT id FROM plain_binary WHERE (id BETWEEN 3 AND 90 OR id BETWEEN 200 AND 250) AND status = 'paid'
+  SELECT id, flag FROM plain_binary WHERE id > 0 AND status = 'new' ORDER BY id DESC LIMIT 3
+$$ AS script;
+SELECT regexp_replace(compare(script), 'read \d+, ', '') FROM dropping;
+\getenv hosts HBASE_FDW_HOSTS
+BEGIN;
+ALTER SERVER hbase OPTIONS (SET transport 'rpc', SET hosts :'hosts');
+SELECT compare(script) FROM dropping;
+-- A LIMIT ends the reading.
 SELECT scan->'Rows Read', scan->'Rows Sent'
 FROM unnest(ARRAY['SELECT id FROM plain_binary WHERE status = ''paid''',
                   'SELECT id FROM plain_binary WHERE status = ''none''',
                   'SELECT id FROM plain_binary WHERE status = ''paid'' LIMIT 2']) query,
      scans(query, 'ANALYZE') scan;
+ROLLBACK;
 SET hbase_fdw.pushdown = off;
 SELECT scan->'Rows Read', scan->'Rows Sent'
 FROM scans('SELECT id FROM plain_binary WHERE status = ''paid''', 'ANALYZE') scan;

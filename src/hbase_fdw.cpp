@@ -9,6 +9,7 @@
 #include "import/import_schema.h"
 #include "pg/ddl_trigger.h"
 #include "pg/guard.h"
+#include "pg/mapping_guard.h"
 #include "pg/options.h"
 #include "pg/settings.h"
 #include "planner/aggregate_pushdown.h"
@@ -53,6 +54,11 @@ bool RecheckForeignScan(ForeignScanState* node, TupleTableSlot* /*scan_slot*/) n
 
 void ExplainForeignScan(ForeignScanState* node, ExplainState* output) noexcept {
   EnterCpp([&] { ExplainScan(node, ScanOf(node), output); });
+}
+
+const Node* StatementOfTrigger(FunctionCallInfo call) noexcept {
+  if (!CALLED_AS_EVENT_TRIGGER(call)) elog(ERROR, "not called as an event trigger");
+  return As<EventTriggerData>(call->context)->parsetree;
 }
 
 FdwRoutine* NewRoutine() noexcept {
@@ -101,10 +107,15 @@ PGDLLEXPORT Datum hbase_fdw_validator(PG_FUNCTION_ARGS) {
   PG_RETURN_VOID();
 }
 
+PG_FUNCTION_INFO_V1(hbase_fdw_before_ddl);
+PGDLLEXPORT Datum hbase_fdw_before_ddl(PG_FUNCTION_ARGS) {
+  hbase_fdw::GuardMappings(hbase_fdw::StatementOfTrigger(fcinfo));
+  PG_RETURN_VOID();
+}
+
 PG_FUNCTION_INFO_V1(hbase_fdw_after_ddl);
 PGDLLEXPORT Datum hbase_fdw_after_ddl(PG_FUNCTION_ARGS) {
-  if (!CALLED_AS_EVENT_TRIGGER(fcinfo)) elog(ERROR, "not called as an event trigger");
-  const Node* statement = hbase_fdw::As<EventTriggerData>(fcinfo->context)->parsetree;
+  const Node* statement = hbase_fdw::StatementOfTrigger(fcinfo);
   hbase_fdw::EnterCpp([&] { hbase_fdw::AfterDdl(statement); });
   PG_RETURN_VOID();
 }

@@ -11,6 +11,11 @@ CallError MalformedReply(std::string_view fault) {
                 "Check that the server is HBase 2.5 or later, and look in its log.")};
 }
 
+CallError SecurityFailure(const std::string& message, const std::string& detail,
+                          const std::string& hint) {
+  return {Remedy::kGiveUp, Error(sqlstate::kInvalidAuthorization, message, detail, hint)};
+}
+
 Error UnknownOutcome(const std::string& table, const Error& cause) {
   return {sqlstate::kOutcomeUnknown,
           fmt::format("the outcome of a write to HBase table \"{}\" is unknown", table),

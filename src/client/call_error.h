@@ -42,6 +42,19 @@ class CallError : public Error {
 // `fault` completes the sentence "The reply ...".
 CallError MalformedReply(std::string_view fault);
 
+template <class T>
+T ParseMessage(std::string_view bytes) {
+  T message;
+  if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
+    throw MalformedReply("holds a message that does not parse");
+  }
+  return message;
+}
+
+// Security could not be set up as the options ask. Trying again would not help.
+CallError SecurityFailure(const std::string& message, const std::string& detail,
+                          const std::string& hint);
+
 // For a write that must not be made twice.
 Error UnknownOutcome(const std::string& table, const Error& cause);
 

@@ -1,6 +1,7 @@
 // Which cells a scan or a look-up asks for.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -20,6 +21,13 @@ struct CellSelection {
   int64_t min_timestamp = 0;
   int64_t max_timestamp = kLatestTimestamp;  // inclusive
   std::optional<Filter> filter;
+
+  // As HBase takes it: neither negative nor inverted, and without its end. Nothing for all times.
+  [[nodiscard]] std::optional<std::pair<int64_t, int64_t>> TimeRange() const {
+    if (min_timestamp <= 0 && max_timestamp == kLatestTimestamp) return std::nullopt;
+    const int64_t end = std::clamp<int64_t>(max_timestamp, -1, kLatestTimestamp - 1) + 1;
+    return std::pair(std::clamp<int64_t>(min_timestamp, 0, end), end);
+  }
 };
 
 }  // namespace hbase_fdw

@@ -3,11 +3,17 @@
 #include <utility>
 
 #include "client/rpc/rpc_transport.h"
+#include "client/thrift/thrift_transport.h"
 
 namespace hbase_fdw {
 
-Cluster::Cluster(ClusterOptions options, HostProcess& host)
-    : transport_(std::make_unique<rpc::RpcTransport>(std::move(options), host)) {}
+Cluster::Cluster(ClusterOptions options, HostProcess& host) {
+  if (options.thrift) {
+    transport_ = std::make_unique<thrift::ThriftTransport>(std::move(options), host);
+  } else {
+    transport_ = std::make_unique<rpc::RpcTransport>(std::move(options), host);
+  }
+}
 
 std::shared_ptr<const RegionMap> Cluster::Regions(const std::string& table, Stage stage) {
   const auto cached = region_maps_.find(table);

@@ -49,6 +49,7 @@ class Cluster {
   }
   // Waits until those have ended, well or not, so that none can overtake what is done next.
   void SettleWrites();
+  [[nodiscard]] bool has_unsettled_writes() const { return !adopted_writes_.empty(); }
 
  private:
   std::unique_ptr<Transport> transport_;

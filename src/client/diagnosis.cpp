@@ -25,21 +25,30 @@ ClusterOptions Impatient(ClusterOptions options) {
   return options;
 }
 
+std::string DescribeIdentity(const ClusterOptions& options) {
+  if (options.kerberos) {
+    return fmt::format("Calls are made as {}, by Kerberos, with at least {}.", options.Identity(),
+                       NameOf(options.kerberos->least_protection));
+  }
+  if (options.thrift && !options.user) return "Calls are made as the gateway's own HBase user.";
+  return fmt::format(R"(Calls are made as HBase user "{}", by simple authentication.)",
+                     options.Identity());
+}
+
+Finding FindingOf(const std::string& item, const Error& error) {
+  const char* separator = error.detail().empty() ? "" : ": ";
+  return {item, Status::kError, fmt::format("{}{}{}", error.what(), separator, error.detail()),
+          error.hint()};
+}
+
 class Examination {
  public:
   Examination(const Setup& setup, HostProcess& host)
       : setup_(setup), cluster_(Impatient(setup.options), host) {}
 
   std::vector<Finding> Run() && {
-    const bool is_reachable =
-        CheckServers("host", setup_.options.hosts,
-                     "Correct the server option \"hosts\", or start that server. The RPC port is "
-                     "usually 16020 for a region server, and 16000 for a master.");
-    if (is_reachable) Attempt("master", [&] { CheckCluster(); });
-    findings_.push_back(
-        {"identity", Status::kOk,
-         fmt::format("Calls are made as HBase user \"{}\", by simple authentication.",
-                     setup_.options.user)});
+    const bool is_reachable = CheckWayIn();
+    findings_.push_back({"identity", Status::kOk, DescribeIdentity(setup_.options)});
     Attempt("coprocessor jar", [&] { CheckJar(); });
     for (const std::string& table : setup_.tables) {
       if (is_reachable) Attempt("table " + table, [&] { CheckTable(table); });
@@ -52,14 +61,27 @@ class Examination {
     try {
       check();
     } catch (const Error& error) {
-      const char* separator = error.detail().empty() ? "" : ": ";
-      findings_.push_back({item, Status::kError,
-                           fmt::format("{}{}{}", error.what(), separator, error.detail()),
-                           error.hint()});
+      findings_.push_back(FindingOf(item, error));
     }
   }
 
-  // True if any answers.
+  bool CheckWayIn() {
+    const ClusterOptions& options = setup_.options;
+    if (options.thrift) return CheckServers("gateway", options.hosts, nullptr);
+    const bool is_reachable =
+        options.zookeeper.empty()
+            ? CheckServers(
+                  "host", options.hosts,
+                  R"(Correct the server option "hosts", or start that server. The RPC port is )"
+                  R"(usually 16020 for a region server, and 16000 for a master. A Thrift gateway needs )"
+                  R"("transport", and a server that takes only TLS needs "sslmode".)")
+            : CheckServers("zookeeper", options.zookeeper,
+                           R"(Correct the server option "zookeeper", or start that member.)");
+    if (is_reachable) Attempt("master", [&] { CheckCluster(); });
+    return is_reachable;
+  }
+
+  // True if any answers. Without a hint, each failure has its own.
   bool CheckServers(std::string_view role, const std::vector<Address>& servers, const char* hint) {
     Transport& transport = cluster_.transport();
     std::deque<CallPointer<std::monostate>> pings;
@@ -75,7 +97,10 @@ class Examination {
         findings_.push_back({item, Status::kOk, "It answers."});
         any_answered = true;
       } catch (const CallError& failure) {
-        findings_.push_back({item, Status::kError, failure.detail(), hint});
+        const bool has_own_cause =
+            hint == nullptr || failure.state() == sqlstate::kInvalidAuthorization;
+        findings_.push_back(has_own_cause ? FindingOf(item, failure)
+                                          : Finding{item, Status::kError, failure.detail(), hint});
       }
       pings.pop_front();
     }

@@ -82,7 +82,7 @@ Error RowTooLarge(const std::string& table, std::string_view refusal) {
                       is_series ? kTooLargeForSeries : kTooLargeForJsonb),
           fmt::format("The {}.", PrintableText(refusal)),
           is_series
-              ? "Have OpenTSDB compact the row, or leave its series or its hour out of the query."
+              ? "Have OpenTSDB compact the row, or leave its metric or its hour out of the query."
               : "Name only the keys that you need, as with ->>, or use layout 'cells'."};
 }
 

@@ -120,6 +120,12 @@ Filter Family(std::string_view family, bool is_equal) {
                  BytesComparator(family));
 }
 
+Filter FamiliesAfter(std::string_view family) {
+  return Compare("FamilyFilter", Comparison::GREATER, BytesComparator(family));
+}
+
+Filter NotEmpty() { return Compare("ValueFilter", Comparison::NOT_EQUAL, BytesComparator("")); }
+
 Filter Qualifiers(const KeyRange& range, bool inside) {
   if (range.IsSingleKey()) {
     return CompareQualifier(inside ? Comparison::EQUAL : Comparison::NOT_EQUAL, range.start);

@@ -45,6 +45,8 @@ Filter CellIs(std::string_view family, std::string_view qualifier,
 // ---- Of cells ----
 
 Filter Family(std::string_view family, bool is_equal);
+Filter FamiliesAfter(std::string_view family);
+Filter NotEmpty();
 // Those inside the range, or those outside it.
 Filter Qualifiers(const KeyRange& range, bool inside);
 // The same as those inside, but it seeks to the start, and on to the next row from the end.

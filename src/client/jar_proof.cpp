@@ -114,17 +114,21 @@ Error Unproven(SqlState state, const std::string& jar, const std::string& detail
 }
 
 void Prove(Cluster& cluster, const std::string& scratch, const std::string& jar,
-           const Servers& servers) {
+           const ClusterStatus& status) {
+  const Servers& servers = status.region_servers;
   const char* const jar_hint =
       "Put the jar of this version of hbase_fdw where the master and every region server can read "
       "it, under a new name, and set the server option \"coprocessor_jar\". hbase_check() shows "
       "where the jar is installed.";
+  // Spare regions reach the servers that are not known.
+  const size_t regions = status.is_from_master ? servers.size() : 2 * (servers.size() + 1);
   EndpointCoverage coverage;
   try {
-    CreateScratchTable(cluster.transport().master(), scratch, jar, servers.size());
-    PutRegionOnEachServer(cluster, scratch, servers);
+    CreateScratchTable(cluster.transport().master(), scratch, jar, regions);
+    if (status.is_from_master) PutRegionOnEachServer(cluster, scratch, servers);
     coverage = ProbeEndpoint(cluster, scratch);
   } catch (const Error& error) {
+    if (error.state() == sqlstate::kFeatureNotSupported) throw;
     const bool is_about_jar = error.state() == sqlstate::kFdwError;
     throw Unproven(
         is_about_jar ? sqlstate::kObjectNotInPrerequisiteState : error.state(), jar,
@@ -145,10 +149,10 @@ void Prove(Cluster& cluster, const std::string& scratch, const std::string& jar,
 void WithProvenJar(Cluster& cluster, const std::string& jar, const std::string& table,
                    const std::function<void()>& change) {
   Master& master = cluster.transport().master();
-  const Servers servers = master.Status().region_servers;
+  const ClusterStatus status = master.Status();
   const std::vector<TableDescription> tables = master.DescribeTables();
   DropAbandonedScratchTables(cluster, tables);
-  if (IsRunningEverywhere(cluster, jar, servers, tables)) {
+  if (IsRunningEverywhere(cluster, jar, status.region_servers, tables)) {
     change();
     return;
   }
@@ -157,7 +161,7 @@ void WithProvenJar(Cluster& cluster, const std::string& jar, const std::string& 
       JoinTableName({SplitTableName(table).name_space,
                      fmt::format("hbase_fdw_scratch_{:08x}", std::random_device()())});
   try {
-    Prove(cluster, scratch, jar, servers);
+    Prove(cluster, scratch, jar, status);
     // While the scratch regions are open, the servers keep the classes that were just tried.
     change();
   } catch (const Error&) {

@@ -24,6 +24,8 @@ struct ClusterStatus {
   std::string version;
   Address master;
   std::vector<LiveServer> region_servers;
+  // If not, it has only the addresses of the servers that have regions, and none can be moved.
+  bool is_from_master = true;
 };
 
 struct ServerReport {

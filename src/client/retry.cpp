@@ -32,12 +32,16 @@ void Retry::NoteFailure(const CallError& failure, const Transport& transport, St
     return Error(failure.state(), failure.what(), detail, failure.hint());
   };
   if (IsDoubtful(failure.remedy(), stage)) ++doubtful_failures_;
-  if (!IsWorthRetrying(failure.remedy(), stage) || doubtful_failures_ >= kMaxDoubtfulFailures) {
+  const Duration now = transport.TimeWaited();
+  if (failures_ == 0) first_failure_ = now;
+  const bool is_name_overdue = failure.remedy() == Remedy::kAwaitName &&
+                               stage == Stage::kStarting &&
+                               now - first_failure_ >= transport.options().connect_timeout / 2;
+  if (!IsWorthRetrying(failure.remedy(), stage) || is_name_overdue ||
+      doubtful_failures_ >= kMaxDoubtfulFailures) {
     throw final_error(failure.detail());
   }
 
-  const Duration now = transport.TimeWaited();
-  if (failures_ == 0) first_failure_ = now;
   const std::chrono::milliseconds patience = transport.options().retry_timeout;
   if (now - first_failure_ >= patience) {
     throw final_error(fmt::format("{} Attempts made no progress within \"retry_timeout\" ({} ms).",

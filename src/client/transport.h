@@ -16,62 +16,28 @@
 #include <variant>
 #include <vector>
 
+#include "client/call.h"
 #include "client/call_error.h"
 #include "client/cell_selection.h"
 #include "client/cluster_options.h"
 #include "client/key_range.h"
 #include "client/master.h"
+#include "client/net/network.h"
 #include "client/region_map.h"
 #include "client/row_page.h"
 #include "client/row_write.h"
 
 namespace hbase_fdw {
 
-using Duration = std::chrono::steady_clock::duration;
-
-// A call in flight. Destroying it drops the call, without waiting. It must not outlive its
-// transport.
-template <class T>
-class Call {
- public:
-  virtual ~Call() = default;
-
-  // Never waits. Empty until the call ends; then it yields the result, or throws, once.
-  virtual std::optional<T> Poll() = 0;
-};
-
-template <class T>
-using CallPointer = std::unique_ptr<Call<T>>;
-
-// The same call, with its result passed through `convert`.
-template <class T, class Convert, class Result = std::invoke_result_t<Convert, T>>
-CallPointer<Result> Then(CallPointer<T> call, Convert convert) {
-  class Converted final : public Call<Result> {
-   public:
-    Converted(CallPointer<T> source, Convert function)
-        : source_(std::move(source)), function_(std::move(function)) {}
-
-    std::optional<Result> Poll() override {
-      std::optional<T> value = source_->Poll();
-      if (!value) return std::nullopt;
-      return function_(std::move(*value));
-    }
-
-   private:
-    CallPointer<T> source_;
-    Convert function_;
-  };
-  return std::make_unique<Converted>(std::move(call), std::move(convert));
-}
-
 struct ScanOptions {
   KeyRange range;  // within the region
   bool reversed = false;
   CellSelection cells;
   uint32_t max_rows = 0;
-  uint64_t max_bytes = 0;  // exceeded by as much as it takes to finish a row
+  uint64_t max_bytes = 0;         // exceeded by as much as it takes to finish a row
+  size_t expected_row_bytes = 0;  // if known; a gateway can limit only the number of rows
   bool cache_blocks = true;
-  bool counts_rows = false;  // give rows_examined, since the filter drops rows
+  bool counts_rows = false;  // give rows_examined if possible, since the filter drops rows
   // A row larger than a page may come in pieces. The filter must not judge whole rows.
   bool splits_rows = false;
   // To go on within such a row, which is then the whole range. Without its scanner, the row is read
@@ -112,23 +78,32 @@ struct RegionFiles {
   bool can_split = false;
 };
 
+struct OpenConnection {
+  Address server;
+  std::string_view service;
+  size_t calls;
+  bool uses_tls;
+  std::optional<Protection> protection;  // under Kerberos
+};
+
 class Transport {
  public:
+  Transport(ClusterOptions options, HostProcess& host) : network_(std::move(options), host) {}
   virtual ~Transport() = default;
 
-  [[nodiscard]] virtual const ClusterOptions& options() const = 0;
+  [[nodiscard]] const ClusterOptions& options() const { return network_.options(); }
 
-  // The clock of every timeout: the time spent in Wait(). It stands still while PostgreSQL works
-  // or a cursor lies idle, so a reply that nobody was there to read is not late.
-  [[nodiscard]] virtual Duration TimeWaited() const = 0;
-  // Returns when any call may have ended, and after `limit` at the latest.
-  virtual void Wait(Duration limit) = 0;
-  // Whether any call has yet to leave this process whole.
-  [[nodiscard]] virtual bool IsSending() const = 0;
-  // As Wait(), but it also returns when there is no more to send.
-  virtual void WaitToSend() = 0;
+  // As in EventLoop.
+  [[nodiscard]] Duration TimeWaited() const { return network_.TimeWaited(); }
+  void Wait(Duration limit) { network_.Wait(limit); }
+  [[nodiscard]] bool IsSending() const { return network_.IsSending(); }
+  void WaitToSend() { network_.WaitToSend(options().call_timeout); }
 
-  // Ends well if an HBase server answers at the address within connect_timeout.
+  [[nodiscard]] virtual std::vector<OpenConnection> Connections() const = 0;
+  // No call is expected for a while. Closes the idle connections that cost a server much.
+  virtual void Rest() noexcept {}
+
+  // Ends well if a server, a gateway or a member of the quorum answers within connect_timeout.
   virtual CallPointer<std::monostate> StartPing(const Address& server) = 0;
 
   // Waits for the answer. Throws if the table is missing or disabled.
@@ -165,6 +140,12 @@ class Transport {
   void SleepUntil(Duration time) {
     while (TimeWaited() < time) Wait(time - TimeWaited());
   }
+
+ protected:
+  net::Network& network() { return network_; }
+
+ private:
+  net::Network network_;
 };
 
 }  // namespace hbase_fdw

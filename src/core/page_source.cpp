@@ -63,6 +63,8 @@ std::string PageSource::EncodeRequest(const RangeQueue& ranges, const PageOrder&
   request.mutable_budget()->set_rows(order.rows);
   request.set_allow_file_reader(request_.allow_file_reader);
   request.set_allow_column_cache(request_.allow_column_cache);
+  for (const std::string& label : cluster_.options().authorizations)
+    request.add_authorizations(label);
   if (order.resume_after) *request.mutable_resume_after() = *order.resume_after;
   return request.SerializeAsString();
 }

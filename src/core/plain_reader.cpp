@@ -23,8 +23,11 @@ KeyRange SpanOf(const RangeQueue& ranges, bool reversed) {
 
 PlainSelections SelectionsFor(Cluster& cluster, const ReadRequest& request, Stage stage) {
   if (!request.allow_filters) return SelectCells(request.plan, FilterUse::kNone);
-  return SelectCells(request.plan,
-                     cluster.HasVisibilityLabels(stage) ? FilterUse::kCellByCell : FilterUse::kAll);
+  // A sample must count the rows that it leaves out, which a gateway does not.
+  const bool needs_every_row = request.plan.has_sample() && cluster.options().thrift;
+  return SelectCells(request.plan, needs_every_row || cluster.HasVisibilityLabels(stage)
+                                       ? FilterUse::kCellByCell
+                                       : FilterUse::kAll);
 }
 
 }  // namespace
@@ -100,6 +103,7 @@ CallPointer<RowPage> PlainReader::StartScan(const Region& region, const RangeQue
   }
   options.max_rows = order.rows;
   options.max_bytes = order.bytes;
+  options.expected_row_bytes = expected_row_bytes_;
   options.cache_blocks = !order.is_long_read && caching_scans_left_ > 0;
   if (options.cache_blocks) --caching_scans_left_;
   options.counts_rows = selections_.scan_drops_rows;

@@ -66,6 +66,14 @@ Changer::Changer(ResultRelInfo* relation, CmdType operation, ForeignScanState* n
       rows_(estate(), RelationGetDescr(relation->ri_RelationDesc)),
       origins_(estate()),
       batch_rows_(estate(), RelationGetDescr(relation->ri_RelationDesc)) {
+  if (!target().cluster->options().authorizations.empty()) {
+    throw Error(
+        sqlstate::kFeatureNotSupported,
+        fmt::format(R"(cannot change rows of foreign table "{}" under visibility labels)",
+                    table().relation_name),
+        "A delete without labels would leave labelled cells, and a new value would have none.",
+        R"(Use HBase's own client, or a user mapping without "authorizations".)");
+  }
   if (!settings::as_of) return;
   throw Error(sqlstate::kObjectNotInPrerequisiteState,
               fmt::format(R"(cannot change the past of foreign table "{}")", table().relation_name),

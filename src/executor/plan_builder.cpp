@@ -117,7 +117,7 @@ plan::Expression BitSetCall(plan::Function function, const plan::Expression& val
 }  // namespace
 
 RemoteWork RemoteWork::Of(const ScanSpec& spec, const TableMapping& table) noexcept {
-  Translator translator(table.relation_id, kSpecRangeIndex);
+  Translator translator(table.relation_id, kSpecRangeIndex, /*has_policies=*/false);
   const auto translate_all = [&](const List* expressions) {
     List* translated = NIL;
     for (const Expr* expression : Items<Expr>(expressions)) {

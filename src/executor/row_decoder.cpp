@@ -60,7 +60,14 @@ void RowDecoder::Begin(const PageRows& rows, size_t row, TupleTableSlot* slot) {
 }
 
 bool RowDecoder::Decode(const ColumnSet& needs) {
-  if (table_.on_error == plan::ON_ERROR_IGNORE) return !is_bad_;
+  if (table_.on_error == plan::ON_ERROR_IGNORE) {
+    const auto is_value = [&](size_t position) {
+      const Source source = (*this)[position].column->source;
+      return source == Source::kPointValue || source == Source::kIntValue;
+    };
+    if (table_.series && !is_bad_ && std::ranges::any_of(needs.fields, is_value)) RefuseRivals();
+    return !is_bad_;
+  }
   for (const size_t position : needs.fields) DecodeField(position);
   for (const ColumnMapping* column : needs.partial_maps) DecodePartialMap(*column, needs.fields);
   return true;
@@ -68,7 +75,10 @@ bool RowDecoder::Decode(const ColumnSet& needs) {
 
 bool RowDecoder::Finish(const ColumnSet& needs) {
   // A corrupt cell leaves the number of points in doubt, whichever columns are needed.
-  if (table_.series) CheckPoint();
+  if (table_.series) {
+    RefuseRivals();
+    CheckPoint();
+  }
   return Decode(needs);
 }
 

@@ -62,6 +62,7 @@ class RowDecoder : public RowFields {
   void DecodeOfSeries(const ColumnMapping& column, std::optional<std::string_view> bytes);
   void DecodeSomeTags(const ColumnMapping& column, const std::vector<size_t>& fields);
   void CheckPoint();
+  void RefuseRivals() const;
   UidNames::OnNameless OnNameless(const ColumnMapping& column);
 
   const TableMapping& table_;

@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "client/write_limits.h"
 #include "core/cell_map.h"
 #include "executor/cell_times.h"
@@ -83,6 +85,13 @@ std::map<std::string, StoredRow> FetchOldRows(const WriteTarget& target,
 
 std::vector<bool> MoveRows(WriteTarget& target, std::vector<RowChange> moves) {
   const TableMapping& table = target.table;
+  if (!moves.empty() && target.cluster->HasVisibilityLabels(Stage::kStarting)) {
+    throw Error(
+        sqlstate::kFeatureNotSupported,
+        fmt::format(R"(cannot change a row key of foreign table "{}")", table.relation_name),
+        "The cluster has visibility labels, which the moved cells would lose.",
+        "If the row has none, insert it under the new key, and delete the old one.");
+  }
   const std::map<std::string, StoredRow> old_rows = FetchOldRows(target, moves);
   // These three have an entry for each move that is still on.
   std::vector<size_t> places;

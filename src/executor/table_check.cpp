@@ -136,7 +136,7 @@ class Checker {
            fmt::format("HBase hides {}{}", column.map ? "some cells of " : "", Naming(column)),
            fmt::format(
                R"(HBase user "{}" has no right to read {}{}, and such cells read as missing.)",
-               Legible(cluster_.options().user), Describe({column.family, column.qualifier}),
+               Legible(cluster_.options().Identity()), Describe({column.family, column.qualifier}),
                column.map ? "*" : ""),
            "Have an operator grant the right in HBase, or drop the column."});
     } else if (!is_seen && !summary_.cut_families.contains(column.family)) {
@@ -169,7 +169,7 @@ class Checker {
           {"family", true,
            fmt::format(R"(HBase hides some cells of foreign table "{}")", table_.relation_name),
            fmt::format(R"(HBase user "{}" has no right to read all of family "{}".)",
-                       Legible(cluster_.options().user), Legible(family)),
+                       Legible(cluster_.options().Identity()), Legible(family)),
            "Have an operator grant the right in HBase."});
     }
   }

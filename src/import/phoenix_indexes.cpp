@@ -71,7 +71,8 @@ std::vector<PhoenixTable> ReadOwners(const TableMapping& table,
                                      const std::shared_ptr<Cluster>& cluster) {
   static std::map<std::tuple<Oid, std::string, std::string, bool>, Owners> known;
   const bool is_declared = IsDeclaredPhoenix(table);
-  Owners& owners = known[{table.server_id, cluster->options().user, table.hbase_name, is_declared}];
+  Owners& owners =
+      known[{table.server_id, cluster->options().Identity(), table.hbase_name, is_declared}];
   const PhoenixCatalog catalog(table.server_id, cluster);
   try {
     if (Clock::now() >= owners.expiry) {

@@ -74,8 +74,9 @@ void ConvertDataError(MemoryContext caller) {
   ErrorData* error = CallPostgres([]() noexcept { return CopyErrorData(); });
   const int category = ERRCODE_TO_CATEGORY(error->sqlerrcode);
   // JSON may also nest too deep, or name a character that a SQL_ASCII database cannot make.
+  // Some types' input functions report a syntax error.
   if (category != ERRCODE_DATA_EXCEPTION && category != ERRCODE_PROGRAM_LIMIT_EXCEEDED &&
-      category != ERRCODE_FEATURE_NOT_SUPPORTED) {
+      category != ERRCODE_FEATURE_NOT_SUPPORTED && error->sqlerrcode != ERRCODE_SYNTAX_ERROR) {
     throw PgError{};
   }
   FlushErrorState();

@@ -8,12 +8,12 @@
 #include <limits>
 #include <vector>
 
-#include "client/address.h"
 #include "client/names.h"
 #include "core/escapes.h"
 #include "core/row_key_template.h"
 #include "pg/codec_options.h"
 #include "pg/column_source.h"
+#include "pg/connection_options.h"
 #include "pg/family_map.h"
 #include "pg/guard.h"
 #include "pg/series_mapping.h"
@@ -58,8 +58,10 @@ enum Place : unsigned { kServer = 1U, kUserMapping = 2U, kTable = 4U, kColumn = 
 struct KnownOption {
   std::string_view name;
   unsigned places;
-  void (*check)(const Options& options, std::string_view name);
+  // Null if it is checked together with the others.
+  void (*check)(const Options& options, std::string_view name) = nullptr;
   const char* why_superuser = nullptr;
+  const char* harmless_value = nullptr;  // which anyone may give
 };
 
 template <auto kGetter>
@@ -85,14 +87,33 @@ void CheckTableName(const Options& options, std::string_view name) {
   NormalizeTableName(options.Bytes(name).value_or(""));
 }
 
+constexpr const char* kNamesFile = "It names a file on PostgreSQL's machine.";
+
 constexpr auto kKnownOptions = std::to_array<KnownOption>({
-    {"hosts", kServer, Parse<ParseHosts>},
+    {"hosts", kServer},
+    {"zookeeper", kServer},
+    {"zookeeper_znode", kServer},
+    {"transport", kServer},
+    {"thrift_transport", kServer},
+    {"thrift_protocol", kServer},
+    {"auth", kServer, nullptr, "The server's options decide who is sent its users' tickets.",
+     "simple"},
+    {"service_principal", kServer},
+    {"master_principal", kServer},
+    {"protection", kServer},
+    {"sslmode", kServer},
+    {"sslrootcert", kServer, nullptr, kNamesFile, "system"},
     {"coprocessor_jar", kServer, Read<&Options::Name>, "It runs code in the region servers."},
-    {"connect_timeout", kServer, Read<&Options::Duration>},
-    {"call_timeout", kServer, Read<&Options::Duration>},
-    {"retry_timeout", kServer, Read<&Options::Duration>},
+    {"connect_timeout", kServer},
+    {"call_timeout", kServer},
+    {"retry_timeout", kServer},
     {"phoenix_catalog", kServer, CheckTableName},
-    {"user", kUserMapping, Read<&Options::Name>, "HBase takes the name on trust."},
+    {"user", kUserMapping, nullptr, "HBase takes the name on trust."},
+    {"principal", kUserMapping, nullptr, "It can borrow the tickets of PostgreSQL's process."},
+    {"keytab", kUserMapping, Read<&Options::Name>, kNamesFile},
+    {"sslcert", kUserMapping, Read<&Options::Name>, kNamesFile},
+    {"sslkey", kUserMapping, Read<&Options::Name>, kNamesFile},
+    {"authorizations", kUserMapping, nullptr, "HBase may take the labels on trust."},
     {"table_name", kTable, CheckTableName},
     {"row_key", kTable, Parse<ParseRowKeyTemplate>},
     {"family", kTable | kColumn, Read<&Options::Family>},
@@ -269,17 +290,18 @@ void ValidateOptions(const List* options, Oid catalog) {
     if (known == kKnownOptions.end() || (known->places & place) == 0) {
       RefuseUnknown(option->defname, place);
     }
-    if (known->why_superuser && !CallPostgres([]() noexcept { return superuser(); })) {
+    const bool is_harmless = known->harmless_value != nullptr &&
+                             pg_strcasecmp(strVal(option->arg), known->harmless_value) == 0;
+    if (known->why_superuser && !is_harmless &&
+        !CallPostgres([]() noexcept { return superuser(); })) {
       throw Error(sqlstate::kInsufficientPrivilege,
                   fmt::format(R"(only a superuser may set option "{}")", known->name),
                   known->why_superuser, "Ask a superuser to make this change.");
     }
-    known->check(Options(options), known->name);
+    if (known->check) known->check(Options(options), known->name);
   }
-  if (place == kServer && !Options(options).Text("hosts")) {
-    throw Error(sqlstate::kFdwOptionNameNotFound, R"(option "hosts" is required)", "",
-                "Name one or more region servers or masters: OPTIONS (hosts 'rs1:16020, rs2').");
-  }
+  if (place == kServer) ServerOptionsOf(Options(options));
+  if (place == kUserMapping) CheckIdentity(Options(options));
 }
 
 }  // namespace hbase_fdw

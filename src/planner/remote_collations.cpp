@@ -40,7 +40,7 @@ bool Translator::OrdersBytewise(Oid collation, const RemoteExpression* value) no
   }
   if (!IsText(value->type.kind) || lc_collate_is_c(collation)) return true;
   const char* remedy = "add COLLATE \"C\" to the expression";
-  if (value->form == Form::kColumn) {
+  if (value->form == Form::kColumn && value->column != InvalidAttrNumber) {
     Oid type = InvalidOid;
     int32 modifier = -1;
     Oid declared_collation = InvalidOid;

@@ -54,8 +54,8 @@ struct MapLookup;
 class Translator {
  public:
   // `range_index` is the one that the table's Vars carry.
-  Translator(Oid relation_id, Index range_index)
-      : relation_id_(relation_id), range_index_(range_index) {}
+  Translator(Oid relation_id, Index range_index, bool has_policies)
+      : relation_id_(relation_id), range_index_(range_index), has_policies_(has_policies) {}
 
   // Null if the expression must run locally.
   RemoteExpression* Translate(const void* expression) noexcept;
@@ -131,6 +131,7 @@ class Translator {
 
   Oid relation_id_;
   Index range_index_;
+  bool has_policies_;
   std::optional<bool> has_series_;
   const Node* tested_name_ = nullptr;  // while a NameTest is translated as text
   RemoteExpression* case_operand_ = nullptr;

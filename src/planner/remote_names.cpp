@@ -13,6 +13,7 @@ extern "C" {
 #include <foreign/foreign.h>
 #include <miscadmin.h>
 #include <nodes/makefuncs.h>
+#include <optimizer/clauses.h>
 #include <utils/builtins.h>
 #include <utils/fmgroids.h>
 #include <utils/jsonb.h>
@@ -127,8 +128,8 @@ Expr* Operation(Oid operator_id, Oid type, Expr* left, Expr* right) noexcept {
 std::nullptr_t Translator::RefuseName() noexcept {
   return Refuse(
       "Regions know OpenTSDB's names only as uids. They can group by a name, and test one at a "
-      "time "
-      "with PostgreSQL's own immutable functions.");
+      "time with PostgreSQL's own immutable functions, which under row security must be "
+      "leakproof.");
 }
 
 std::optional<RemoteExpression*> Translator::TranslateNames(const Node* node) noexcept {
@@ -160,8 +161,10 @@ RemoteExpression* Translator::TranslateNameTest(const Node* node) noexcept {
   const Names names(relation_id_, range_index_);
   NameTest test{node, nullptr, false, NIL, nullptr};
   if (!names.Collect(node, test) || test.name == nullptr || NeedsOuterCase(node)) return nullptr;
+  // It would be run on the names of rows that a policy hides.
+  if (has_policies_ && contain_leaked_vars(As<Node>(node))) return nullptr;
   test.is_of_metric = names.SourceOf(test.name) == Source::kMetric;
-  Translator of_text(relation_id_, range_index_);
+  Translator of_text(relation_id_, range_index_, false);
   of_text.tested_name_ = test.name;
   test.as_text = of_text.Translate(node);
   RemoteExpression* call =

@@ -78,6 +78,7 @@ TableInfo* TableInfo::Of(const RelOptInfo* relation) {
 
 void GetForeignRelSize(PlannerInfo* root, RelOptInfo* relation, Oid relation_id) noexcept {
   TableInfo& table = *Allocate(TableInfo{});
+  table.has_policies = root->qual_security_level > 0;
   relation->fdw_private = &table;
   table.relation_id = relation_id;
   table.relation = relation;

@@ -18,6 +18,7 @@ struct TableInfo {
   List* key_columns = NIL;  // KeyColumns, in the key's order
   List* indexes = NIL;      // UsableIndexes
   bool reads_backwards = true;
+  bool has_policies = false;  // of row security, anywhere in the query
 
   // What every scan of it has in common. Here and in paths, Vars have the table's own range index.
   ScanSpec spec;
@@ -32,7 +33,9 @@ struct TableInfo {
   Bitmapset* subquery_parameters = nullptr;
   [[nodiscard]] bool NeedsSubquery(const void* expression) const noexcept;
 
-  [[nodiscard]] Translator NewTranslator() const { return {relation_id, relation->relid}; }
+  [[nodiscard]] Translator NewTranslator() const {
+    return {relation_id, relation->relid, has_policies};
+  }
 
   // Null for any other relation.
   static TableInfo* Of(const RelOptInfo* relation);

@@ -34,7 +34,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--rows", type=orders.row_count, default=2_000_000)
     parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=list(SYSTEMS))
     usual = [*QUERIES, DOWNSAMPLE, INDEXES]
-    parser.add_argument("--queries", nargs="+", choices=[*usual, DASHBOARDS, SCALING], default=usual)
+    parser.add_argument(
+        "--queries", nargs="+", choices=[*usual, DASHBOARDS, SCALING], default=usual
+    )
     parser.add_argument("--keep", action="store_true", help="use and leave a loaded cluster")
     parser.add_argument("--load-only", action="store_true", help="time nothing")
     return parser.parse_args()
@@ -128,8 +130,10 @@ def run_benchmark(stores: Stores, arguments: argparse.Namespace) -> None:
 
 def main() -> None:
     arguments = parse_arguments()
-    settings = Settings(region_server_heap_mb=HEAP_MB, tuned=True, with_phoenix=True)
-    print("Starting HBase, with Phoenix, and PostgreSQL")
+    settings = Settings(
+        region_server_heap_mb=HEAP_MB, tuned=True, with_phoenix=True, with_thrift=True
+    )
+    print("Starting HBase, with Phoenix and a gateway, and PostgreSQL")
     with (
         running_cluster(OUTPUT / "cluster", settings, keep=arguments.keep) as cluster,
         ExitStack() as resources,

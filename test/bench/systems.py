@@ -13,6 +13,7 @@ from bench.answers import Rows, are_identical, peer_agrees
 from bench.data_sets import LOADED, ORDERS, DataSet
 from bench.memory import PeakMemory
 from bench.queries import (
+    BY_STATUS,
     COUNT,
     EXPORT,
     LIVE_BY_STATUS,
@@ -136,6 +137,20 @@ class ForeignTable(PostgresSystem):
         return Shares(cache / read, files / read) if read else None
 
 
+class ThroughGateway(ForeignTable):
+    def __init__(self, stores: Stores) -> None:
+        super().__init__(stores, [BY_STATUS], CACHE_OFF)
+
+    def relation(self, data_set: DataSet) -> str:
+        return f"{data_set.foreign_table}_by_thrift"
+
+    def prepare(self, data_set: DataSet) -> None:
+        definition = data_set.foreign_table_definition
+        definition = definition.replace(data_set.foreign_table, self.relation(data_set))
+        options = f"SERVER hbase_thrift OPTIONS (table_name '{data_set.name}', "
+        self.session.execute(definition.replace("SERVER hbase OPTIONS (", options))
+
+
 class PlainScans(ForeignTable):
     def shares(self, query: Query, parameters: Sequence[str]) -> None:
         """The coprocessor has no part in them."""
@@ -228,6 +243,7 @@ SYSTEMS: dict[str, Callable[[Stores], System]] = {
     "hbase_fdw_cached": lambda stores: ForeignTable(
         stores, [*SCANS, *STATES, NEW_CONSTANTS, *LOOKUPS], CACHE_ON
     ),
+    "hbase_fdw_thrift": ThroughGateway,
     "hbase_fdw_scanner": lambda stores: ForeignTable(
         stores, [*SCANS, *STATES], CACHE_OFF, "hbase_fdw.file_reader=off"
     ),

@@ -14,6 +14,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--directory", type=Path, default=BUILD / "cluster")
     parser.add_argument("--servers", type=int, choices=range(1, 10), default=1)
     parser.add_argument("--phoenix", action="store_true", help="put Phoenix in a new cluster")
+    parser.add_argument("--thrift", action="store_true", help="add a Thrift2 gateway")
+    parser.add_argument(
+        "--secured", action="store_true", help="give a new cluster Kerberos and TLS"
+    )
     actions = parser.add_subparsers(dest="action", required=True)
     actions.add_parser("up", help="start what is not running, and install what is built")
     extension = actions.add_parser("install-extension", help="install from a CMake build directory")
@@ -28,7 +32,12 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     arguments = parse_arguments()
-    settings = Settings(region_servers=arguments.servers, with_phoenix=arguments.phoenix)
+    settings = Settings(
+        region_servers=arguments.servers,
+        with_phoenix=arguments.phoenix,
+        with_thrift=arguments.thrift,
+        secured=arguments.secured,
+    )
     if arguments.action == "run":
         with running_cluster(arguments.directory, settings):
             return run_as_group(arguments.command)

@@ -9,8 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from cluster import security
 from cluster.hbase import HBase
 from cluster.postgres import Postgres
+from cluster.processes import Daemon
+from cluster.realm import SUPERUSER
 from cluster.settings import BUILD, Settings
 
 EXTENSION_BUILD = BUILD / "extension"
@@ -19,13 +22,14 @@ JAR = BUILD / "hbase_fdw-coprocessor.jar"
 
 class Cluster:
     def __init__(self, directory: Path, wanted: Settings | None = None) -> None:
-        """A cluster that exists keeps its settings, though it may gain region servers."""
+        """A cluster that exists keeps its settings, though it may gain region servers and a gateway."""
         self.directory = directory.resolve()
         self._settings_file = self.directory / "data" / "settings.json"
         self._jar_location_file = self.directory / "data" / "coprocessor_jar"
         wanted = wanted or Settings()
         saved = Settings.load(self._settings_file) if self._settings_file.exists() else wanted
         saved.region_servers = max(saved.region_servers, wanted.region_servers)
+        saved.with_thrift |= wanted.with_thrift
         self.settings = saved
         self.hbase = HBase(self.directory, saved)
         self.postgres = Postgres(self.directory, saved)
@@ -35,10 +39,17 @@ class Cluster:
         return self._jar_location_file.read_text()
 
     @property
+    def gateways(self) -> str:
+        return (
+            f"localhost:{self.hbase.port(self.hbase.gateway)}" if self.settings.with_thrift else ""
+        )
+
+    @property
     def environment(self) -> dict[str, str]:
         return self.postgres.environment | {
             "HBASE_FDW_CLUSTER": str(self.directory),
             "HBASE_FDW_HOSTS": self.hbase.hosts,
+            "HBASE_FDW_GATEWAYS": self.gateways,
             "HBASE_FDW_JAR": self.jar_location,
         }
 
@@ -55,7 +66,7 @@ class Cluster:
         self.settings.assign_ports()
         self.settings.save(self._settings_file)
         self.hbase.start()
-        self.postgres.start()
+        self.postgres.start(self.hbase.realm.environment if self.settings.secured else {})
 
     def install_jar(self, jar: Path) -> None:
         self._deploy(jar)
@@ -74,14 +85,26 @@ class Cluster:
         self._define_server()
 
     def _define_server(self) -> None:
-        self.postgres.define_server(
-            {"hosts": self.hbase.hosts, "coprocessor_jar": self.jar_location}
-        )
+        common = {"coprocessor_jar": self.jar_location}
+        servers = {"hbase": {"hosts": self.hbase.hosts}}
+        if self.settings.with_thrift:
+            servers["hbase_thrift"] = {"hosts": self.gateways, "transport": "thrift"}
+        if self.settings.secured:
+            common["auth"] = "kerberos"
+            servers["hbase"]["master_principal"] = security.MASTER_PRINCIPAL
+        for name, options in servers.items():
+            self.postgres.define_server(name, common | options)
+            if self.settings.secured:
+                self.postgres.psql(
+                    f"CREATE USER MAPPING IF NOT EXISTS FOR postgres SERVER {name} OPTIONS (keytab :'keytab');",
+                    keytab=str(self.hbase.realm.keytab(SUPERUSER)),
+                )
 
     def down(self) -> None:
         """Stops every server and deletes the data. The logs stay until the next start."""
         self.postgres.server.stop()
-        self.hbase.stop()
+        for pid_file in sorted(self.directory.glob("*.pid")):
+            Daemon(self.directory, pid_file.stem).stop()
         shutil.rmtree(self.directory / "data", ignore_errors=True)
         (self.directory / "env").unlink(missing_ok=True)
 

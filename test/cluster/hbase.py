@@ -1,13 +1,19 @@
-"""ZooKeeper, a master and region servers, each in a JVM of its own, on local files."""
+"""ZooKeeper, a master, region servers and gateways, each in a JVM of its own, on local files."""
 
 import hashlib
 import shutil
+import socket
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from xml.etree import ElementTree
 
+from cluster import security
+from cluster.certificates import Certificates
 from cluster.hbase_tool import HBaseTool
 from cluster.java import QUICK_START, JavaPeer, PeerError, java_command
-from cluster.processes import Daemon, is_listening
+from cluster.processes import Daemon, free_port, is_listening
+from cluster.realm import REALM, SUPERUSER, Realm
 from cluster.settings import Settings
 
 _LONG_RUN = ["-Xmx2g", "-XX:+UseParallelGC", "-Duser.timezone=UTC"]
@@ -50,6 +56,9 @@ class HBase:
         self._home = directory / "data" / "hbase"
         self._configuration = self._home / "conf"
         self._jars = self._home / "jars"
+        self.realm = Realm(directory, settings)
+        self.certificates = Certificates(directory)
+        self.gateway = Daemon(directory, "gateway")
         self.zookeeper = Daemon(directory, "zookeeper")
         self.master = Daemon(directory, "master")
         self.region_servers = [Daemon(directory, name) for name in settings.region_server_names]
@@ -64,6 +73,8 @@ class HBase:
 
     def start(self, *, handlers: int = 30) -> None:
         """Starts whatever is not running, and returns without waiting for regions to open."""
+        if self._settings.secured:
+            self.realm.start()
         self._configure()
         self.zookeeper.start(
             [
@@ -77,6 +88,45 @@ class HBase:
         self.master.start([*master, "org.apache.hadoop.hbase.master.HMaster", "start"])
         for server in self.region_servers:
             self._start_region_server(server, handlers)
+        if self._settings.with_thrift:
+            sasl = {"hbase.thrift.security.qop": "privacy"} if self._settings.secured else {}
+            self._start_gateway(self.gateway, self.port(self.gateway), [], sasl)
+
+    def _start_gateway(
+        self,
+        gateway: Daemon,
+        port: int,
+        flags: Sequence[str],
+        properties: Mapping[str, object],
+        package: str = "thrift2",
+    ) -> None:
+        options = ["-Xmx1g", *(["-XX:+UseParallelGC"] if self._settings.tuned else QUICK_START)]
+        configuration = self._configuration / gateway.name  # It ignores the flag -D.
+        self._write_site(configuration, properties)
+        gateway.start(
+            [
+                *self._java(gateway.name, options, configuration),
+                f"org.apache.hadoop.hbase.{package}.ThriftServer",
+                *["-b", "127.0.0.1", "-p", str(port), *flags, "start"],
+            ]
+        )
+
+    @contextmanager
+    def another_gateway(
+        self,
+        flags: Sequence[str] = (),
+        properties: Mapping[str, object] | None = None,
+        package: str = "thrift2",
+    ) -> Iterator[tuple[Daemon, str]]:
+        """Gives the server and its address."""
+        port = free_port(reserved=self._settings.ports.values())
+        gateway = Daemon(self._directory, f"gateway-{port}")
+        try:
+            self._start_gateway(gateway, port, flags, properties or {}, package)
+            gateway.wait_until(lambda: is_listening(port))
+            yield gateway, f"localhost:{port}"
+        finally:
+            gateway.stop()
 
     def _start_region_server(self, server: Daemon, handlers: int) -> None:
         heap = self._settings.region_server_heap_mb
@@ -88,6 +138,7 @@ class HBase:
                 "org.apache.hadoop.hbase.regionserver.HRegionServer",
                 f"-Dhbase.regionserver.port={self.port(server)}",
                 f"-Dhbase.regionserver.handler.count={handlers}",
+                *(security.REGION_SERVER_OPTIONS if self._settings.secured else []),
                 "start",
             ]
         )
@@ -100,13 +151,12 @@ class HBase:
                 is_listening(self.port(self.master))
                 and tool.is_settled_on(map(self.port, self.region_servers))
                 and (self._settings.tuned or tool.exists("hbase:acl"))
+                and (not self._settings.secured or tool.exists("hbase:labels"))
             )
 
         self.master.wait_until(is_ready)
-
-    def stop(self) -> None:
-        for server in [*self.region_servers, self.master, self.zookeeper]:
-            server.stop()
+        if self._settings.with_thrift:
+            self.gateway.wait_until(lambda: is_listening(self.port(self.gateway)))
 
     def client_command(self) -> list[str]:
         """Runs a Java program with HBase's client, given its main class or source file."""
@@ -115,6 +165,10 @@ class HBase:
     def tool(self, user: str | None = None) -> HBaseTool:
         """A Java client, which is a superuser unless a user is named."""
         command = [*self.client_command(), "hbasefdw.peers.HBaseTool"]
+        if self._settings.secured:
+            user = user or SUPERUSER
+            command += [f"{user}@{REALM}", str(self.realm.keytab(user))]
+            return HBaseTool(command, self._directory / "peers.log")
         return HBaseTool(command, self._directory / "peers.log", user)
 
     def benchmark_tool(self) -> HBaseTool:
@@ -158,11 +212,17 @@ class HBase:
                     tool.set_attribute(table, name, f"{location}|{rest}")
         return location
 
-    def _java(self, name: str, options: list[str]) -> list[str]:
+    def _java(self, name: str, options: list[str], configuration: Path | None = None) -> list[str]:
         # A server that shares its scratch directory can lose a coprocessor's jar while loading it.
         scratch = self._home / "scratch" / name
+        if self._settings.secured:
+            options = [*options, f"-Djava.security.krb5.conf={self.realm.configuration}"]
+            options.append(f"-Djdk.net.hosts.file={self._configuration / 'hosts'}")
         return java_command(
-            self._configuration, scratch, options, with_phoenix=self._settings.with_phoenix
+            configuration or self._configuration,
+            scratch,
+            options,
+            with_phoenix=self._settings.with_phoenix,
         )
 
     def _configure(self) -> None:
@@ -179,12 +239,19 @@ class HBase:
         (self._configuration / "zoo.cfg").write_text(
             "".join(f"{name}={value}\n" for name, value in zookeeper.items())
         )
+        self._write_site(self._configuration, {})
+        # A gateway's Kerberos name is the machine's, whatever its principal says.
+        (self._configuration / "hosts").write_text(f"127.0.0.1 localhost {socket.gethostname()}\n")
+
+    def _write_site(self, directory: Path, changes: Mapping[str, object]) -> None:
         site = ElementTree.Element("configuration")
-        for name, value in self._properties().items():
+        for name, value in (self._properties() | dict(changes)).items():
             entry = ElementTree.SubElement(site, "property")
             ElementTree.SubElement(entry, "name").text = name
             ElementTree.SubElement(entry, "value").text = str(value)
-        ElementTree.ElementTree(site).write(self._configuration / "hbase-site.xml")
+        directory.mkdir(exist_ok=True)
+        for file in ["hbase-site.xml", *(["core-site.xml"] if self._settings.secured else [])]:
+            ElementTree.ElementTree(site).write(directory / file)
 
     def _properties(self) -> dict[str, object]:
         return {
@@ -200,6 +267,7 @@ class HBase:
             "hbase.regionserver.ipc.address": "127.0.0.1",
             "hbase.master.info.port": -1,
             "hbase.regionserver.info.port": -1,
+            "hbase.thrift.info.port": -1,
             "hbase.master.wait.on.regionservers.mintostart": len(self.region_servers),
             "hbase.master.wait.on.regionservers.maxtostart": len(self.region_servers),
             "hbase.regionserver.msginterval": 300,
@@ -211,4 +279,9 @@ class HBase:
             "hbase.client.pause": 20,
             **(_TUNED_PROPERTIES if self._settings.tuned else _TEST_PROPERTIES),
             **(_PHOENIX_PROPERTIES if self._settings.with_phoenix else {}),
+            **(
+                security.secured_properties(self.realm, self.certificates)
+                if self._settings.secured
+                else {}
+            ),
         }

@@ -97,12 +97,15 @@ class HBaseTool(JavaPeer):
         timestamp: int | None = None,
         ttl_ms: int | None = None,
         readers: Sequence[str] = (),
+        visibility: str | None = None,
     ) -> None:
         """Writes (row, family, qualifier, value) cells, with a cell ACL if there are readers."""
         encoded = [
             dict(zip(Cell._fields, [*map(_binary, cell), timestamp], strict=True)) for cell in cells
         ]
-        self.call("put", table=table, cells=encoded, ttl_ms=ttl_ms, readers=readers)
+        self.call(
+            "put", table=table, cells=encoded, ttl_ms=ttl_ms, readers=readers, visibility=visibility
+        )
 
     def put_cells(self, table: str, cells: Iterable[Cell]) -> None:
         """Writes cells that each have a timestamp of their own."""
@@ -138,7 +141,7 @@ class HBaseTool(JavaPeer):
             operation, table=table, **dict(zip(Cell._fields, map(_binary, cell), strict=False))
         )
 
-    def scan(self, table: str, versions: int = 1) -> list[Cell]:
+    def scan(self, table: str, versions: int = 1, authorizations: Sequence[str] = ()) -> list[Cell]:
         return [
             Cell(
                 bytes.fromhex(cell["row"]),
@@ -147,7 +150,9 @@ class HBaseTool(JavaPeer):
                 bytes.fromhex(cell["value"]),
                 cell["timestamp"],
             )
-            for cell in self.call("scan", table=table, versions=versions)
+            for cell in self.call(
+                "scan", table=table, versions=versions, authorizations=authorizations
+            )
         ]
 
     def regions(self, table: str) -> list[Region]:
@@ -246,6 +251,10 @@ class HBaseTool(JavaPeer):
         qualifier: Binary | None = None,
     ) -> None:
         self._set_rights("revoke", user, "RWXCA", table, family, qualifier)
+
+    def set_labels(self, user: str, labels: Sequence[str], *, are_given: bool = True) -> None:
+        """Defines visibility labels, and gives them to the user or takes them away."""
+        self.call("set_labels", user=user, labels=labels, are_given=are_given)
 
     def _set_rights(
         self, operation: str, user: str, actions: str, table: str | None, *column: Binary | None

@@ -59,7 +59,7 @@ class Postgres:
             "PGDATABASE": "postgres",
         }
 
-    def start(self) -> None:
+    def start(self, environment: dict[str, str]) -> None:
         if not (self._data / "PG_VERSION").exists():
             self._mirror_installation()
             run([*_AS_OWNER, self.programs / "initdb", self._data, *_INITDB_OPTIONS])
@@ -74,7 +74,9 @@ class Postgres:
         if self._settings.tuned:
             parameters |= {"shared_buffers": "1GB", "max_wal_size": "4GB"}
         options = [f"--{name}={value}" for name, value in parameters.items()]
-        self.server.start([*_AS_OWNER, self.programs / "postgres", "-D", self._data, *options])
+        self.server.start(
+            [*_AS_OWNER, self.programs / "postgres", "-D", self._data, *options], **environment
+        )
         self.server.wait_until(self._accepts_connections)
 
     def _accepts_connections(self) -> bool:
@@ -111,21 +113,22 @@ class Postgres:
         self.psql("CREATE EXTENSION IF NOT EXISTS hbase_fdw;")
         self._script_digest.write_text(digest)
 
-    def define_server(self, options: dict[str, str]) -> None:
-        """Creates the server "hbase" if need be, and sets these of its options."""
+    def define_server(self, server: str, options: dict[str, str]) -> None:
+        """Creates the server if need be, and sets these of its options."""
         self.psql(
-            "CREATE SERVER IF NOT EXISTS hbase FOREIGN DATA WRAPPER hbase_fdw"
+            f"CREATE SERVER IF NOT EXISTS {server} FOREIGN DATA WRAPPER hbase_fdw"
             " OPTIONS (hosts :'hosts');",
             hosts=options["hosts"],
         )
         for name, value in options.items():
             self.psql(
                 r"""
-                SELECT format('ALTER SERVER hbase OPTIONS (%s %I %L)',
+                SELECT format('ALTER SERVER %I OPTIONS (%s %I %L)', :'server',
                               CASE count(*) WHEN 0 THEN 'ADD' ELSE 'SET' END, :'name', :'value')
                 FROM pg_foreign_server, pg_options_to_table(srvoptions)
-                WHERE srvname = 'hbase' AND option_name = :'name' \gexec
+                WHERE srvname = :'server' AND option_name = :'name' \gexec
                 """,
+                server=server,
                 name=name,
                 value=value,
             )

@@ -89,13 +89,18 @@ class Daemon:
         except FileNotFoundError:
             return None
 
-    def start(self, command: Sequence[str | Path]) -> None:
+    def start(self, command: Sequence[str | Path], **environment: str) -> None:
         """Does nothing if the server is running."""
         if self.pid:
             return
         with self.log.open("a") as log:
             self._child = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
+                command,
+                env=os.environ | environment,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
             )
         self._start_time_file.write_text(_start_time(self._child.pid) or "")
         self._pid_file.write_text(f"{self._child.pid}\n")

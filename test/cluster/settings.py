@@ -17,6 +17,9 @@ class Settings:
     # For timing rather than testing: the optimizing compiler, large caches, no access control.
     tuned: bool = False
     with_phoenix: bool = False
+    with_thrift: bool = False
+    # Kerberos, TLS and visibility labels.
+    secured: bool = False
     ports: dict[str, int] = field(default_factory=dict, compare=False)
 
     @property
@@ -24,7 +27,14 @@ class Settings:
         return [f"regionserver-{number}" for number in range(1, self.region_servers + 1)]
 
     def assign_ports(self) -> None:
-        for name in ["postgres", "zookeeper", "master", *self.region_server_names]:
+        for name in [
+            "postgres",
+            "zookeeper",
+            "master",
+            "gateway",
+            "kdc",
+            *self.region_server_names,
+        ]:
             if name not in self.ports:
                 self.ports[name] = free_port(reserved=self.ports.values())
 

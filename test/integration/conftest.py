@@ -101,6 +101,14 @@ def create_server(cluster, db, unique_name):
             owner.execute(sql.SQL("DROP SERVER IF EXISTS {} CASCADE").format(sql.Identifier(name)))
 
 
+@pytest.fixture
+def role(db, create_server, unique_name):
+    """A role that is no superuser. It is dropped while the session is still open."""
+    db.execute(f"CREATE ROLE {unique_name}; GRANT ALL ON SCHEMA {unique_name} TO {unique_name}")
+    yield unique_name
+    db.execute(f"RESET ROLE; DROP OWNED BY {unique_name} CASCADE; DROP ROLE {unique_name}")
+
+
 class RegionServers:
     def __init__(self, cluster, tool):
         self._hbase = cluster.hbase

@@ -6,11 +6,11 @@ from explaining import scan_node
 
 
 class Indexed:
-    def __init__(self, db, hbase_table, columns, *, options="", splits="{5}"):
+    def __init__(self, db, hbase_table, columns, *, options="", splits="{5}", server="hbase"):
         self.db = db
         self.entry_table = f"{hbase_table}.index.i"
         db.execute(
-            f"CREATE FOREIGN TABLE t ({columns}) SERVER hbase"
+            f"CREATE FOREIGN TABLE t ({columns}) SERVER {server}"
             f" OPTIONS (table_name '{hbase_table}', family 'd' {options})"
         )
         db.execute("SELECT hbase_create_table('t', %s)", [splits])

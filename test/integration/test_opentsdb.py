@@ -22,7 +22,9 @@ def load_vectors(hbase, table, name):
     load_cells(hbase, f"{table}-uid", [VECTORS / name / "tsdb-uid.cells.tsv"])
 
 
-@pytest.mark.parametrize(("name", "options"), [("opentsdb-default", {}), ("opentsdb-salted", SALTED)])
+@pytest.mark.parametrize(
+    ("name", "options"), [("opentsdb-default", {}), ("opentsdb-salted", SALTED)]
+)
 def test_the_vectors(db, hbase, hbase_table, name, options):
     load_vectors(hbase, hbase_table, name)
     import_series(db, hbase_table, **options)
@@ -76,7 +78,12 @@ def test_annotations_and_uids(db, hbase, hbase_table):
 
 @pytest.mark.parametrize(
     "wrong",
-    [{}, {"metric_width": 6}, SALTED | {"salt_buckets": 16}, SALTED | {"tagv_width": 4, "salt_width": 2}],
+    [
+        {},
+        {"metric_width": 6},
+        SALTED | {"salt_buckets": 16},
+        SALTED | {"tagv_width": 4, "salt_width": 2},
+    ],
 )
 def test_an_import_gives_the_settings_that_fit(db, hbase, hbase_table, wrong):
     load_vectors(hbase, hbase_table, "opentsdb-salted")
@@ -111,7 +118,10 @@ def test_the_manual(hbase, hbase_table, db, unique_name):
     panel = page.code("grafana")
     for macro, expansion in macros.items():
         panel = panel.replace(macro, expansion)
-    assert [row[:2] for row in sorted(db.execute(panel))] == [(1699999800, "eu"), (1699999800, "us")]
+    assert [row[:2] for row in sorted(db.execute(panel))] == [
+        (1699999800, "eu"),
+        (1699999800, "us"),
+    ]
     node = scan_node(db, panel)
     assert (node["HBase Operation"], node["Rows Sent"]) == ("Aggregate", 2)
 

@@ -35,12 +35,17 @@ def set_option(db, name, value):
     """Gives a table "points" that has this one more option than the import gave."""
     listed = "SELECT ftoptions FROM pg_foreign_table WHERE ftrelid = 'points'::regclass"
     is_set = any(option.startswith(f"{name}=") for option in db.execute(listed).fetchone()[0])
-    db.execute(f"ALTER FOREIGN TABLE points OPTIONS ({'SET' if is_set else 'ADD'} {name} %s)", [value])
+    db.execute(
+        f"ALTER FOREIGN TABLE points OPTIONS ({'SET' if is_set else 'ADD'} {name} %s)", [value]
+    )
 
 
 def test_old_encodings_and_histograms(db, tables):
     key = tables.key("old", host="a")
-    long_float, wrong_length = (b"\x32\x1b", bytes.fromhex("000000003fc00000")), (b"\x32\x27", b"\x01\x2c")
+    long_float, wrong_length = (
+        (b"\x32\x1b", bytes.fromhex("000000003fc00000")),
+        (b"\x32\x27", b"\x01\x2c"),
+    )
     others = [(b"\x06\x03\x20", b"buckets"), (b"\x06\x03\x21", b""), (b"\x07\x00\x00", b"?")]
     tables.put((key, cell) for cell in [long_float, wrong_length, *others])
     for _ in each_read(db):
@@ -53,7 +58,10 @@ def test_duplicates(db, tables):
     tables.put([(key, compacted([point(800_123, 300), point(900_000, 1)]))], timestamp=1)
     tables.put([(key, appended([point(800_123, 9), point(800_123, -5)]))], timestamp=2)
     tables.put([(key, point(800_123, 2.5))], timestamp=3)
-    for _ in each_read(db):
+    for on_error in (on_error for _ in each_read(db) for on_error in ["stop", "ignore"]):
+        set_option(db, "on_error", on_error)
+        with pytest.raises(errors.InvalidBinaryRepresentation, match="twice"):
+            db.execute("SELECT count(*) FROM points WHERE value > 1000")
         with pytest.raises(errors.InvalidBinaryRepresentation) as raised:
             db.execute("SELECT count(*) FROM points")
         assert raised.value.diag.message_primary == (
@@ -91,7 +99,9 @@ def test_corrupt_cells_follow_on_error(db, tables):
 
 
 def test_a_uid_with_no_name_follows_on_error(db, tables):
-    tables.put([(tables.key("gone", host="a"), point(0, 1)), (tables.key("good", host="x"), point(0, 2))])
+    tables.put(
+        [(tables.key("gone", host="a"), point(0, 1)), (tables.key("good", host="x"), point(0, 2))]
+    )
     tables.forget("metrics", "gone")
     tables.forget("tagv", "x")
     query = "SELECT metric, tags->>'host', sum(value) FROM points GROUP BY 1, 2 ORDER BY 3"
@@ -110,6 +120,20 @@ def test_a_uid_with_no_name_follows_on_error(db, tables):
             assert nameless == (sum(metric is None for metric, *_ in expected),)
 
 
+def test_too_large_a_row_fails_only_the_queries_that_read_it(db, hbase, hbase_table, tables):
+    tables.put((tables.key("good", host=f"web{i}"), point(0, 1)) for i in range(3000))
+    for part in [b"a", b"b", b"c"]:
+        tables.put(
+            [(tables.key("good", HOUR + 3600, host="a"), (b"\x06\x00" + part, bytes(6 << 20)))]
+        )
+    hbase.flush(hbase_table)
+    for _ in each_read(db):
+        before = "SELECT sum(value) FROM points WHERE time < '2023-11-14 23:00'"
+        assert db.execute(before).fetchone() == (3007,)
+        with pytest.raises(errors.ProgramLimitExceeded, match="an hour of a series"):
+            db.execute("SELECT sum(value) FROM points")
+
+
 def test_regions_and_the_wrapper_agree_on_any_bytes(db, hbase, hbase_table, tables):
     draw = random.Random(5)
 
@@ -119,7 +143,9 @@ def test_regions_and_the_wrapper_agree_on_any_bytes(db, hbase, hbase_table, tabl
 
     def damaged(stored):
         at = draw.randrange(len(stored))
-        return draw.choice([stored] * 9 + [stored[:at] + draw.randbytes(draw.randrange(3)) + stored[at + 1 :]])
+        return draw.choice(
+            [stored] * 9 + [stored[:at] + draw.randbytes(draw.randrange(3)) + stored[at + 1 :]]
+        )
 
     def cell():
         return map(damaged, draw.choice([compacted, appended, min])(some_points()))
@@ -151,7 +177,9 @@ def test_regions_and_the_wrapper_agree_on_any_bytes(db, hbase, hbase_table, tabl
 )
 def test_a_wrong_definition_is_refused(db, columns, options, said):
     with pytest.raises(errors.Error, match=said):
-        db.execute(f"CREATE FOREIGN TABLE t ({columns}) SERVER hbase OPTIONS (layout 'opentsdb' {options})")
+        db.execute(
+            f"CREATE FOREIGN TABLE t ({columns}) SERVER hbase OPTIONS (layout 'opentsdb' {options})"
+        )
 
 
 def test_a_renamed_column_keeps_its_source(db, tables):

@@ -2,7 +2,10 @@
 
 import random
 
+import pytest
 from explaining import scan_node
+from importing import messages
+from psycopg import errors
 from time_series import (
     HOUR,
     SeriesTables,
@@ -26,6 +29,8 @@ PUSHED_CONDITIONS = [
     "metric ILIKE 'net%'",
     "metric ~ '^(sys|net)\\.[a-i]'",
     "lower(metric) > 'o'",
+    "metric > 'o'",
+    "host BETWEEN 'web1' AND 'web2'",
     "host = 'web2'",
     "host IS NULL",
     "NOT (host = 'web2')",
@@ -51,6 +56,8 @@ SHAPES = [
     "SELECT metric, tags, host, time, value, int_value FROM $t WHERE $c",
     "SELECT metric, host, date_trunc('hour', time), count(*), sum(value), sum(int_value),"
     " min(time) FROM $t WHERE $c GROUP BY 1, 2, 3",
+    "SELECT metric, date_trunc('hour', time), count(*), sum(value), min(value), max(value),"
+    " round(var_pop(value)::numeric, 4) FROM $t WHERE $c GROUP BY 1, 2",
 ]
 OTHER_QUERIES = [
     "SELECT tags, count(int_value), avg(value) FROM $t GROUP BY 1",
@@ -79,7 +86,12 @@ def draw_rows(draw, tables, offsets):
     """Gives cells of every kind, and the points in them."""
     cells, points = [], []
     for metric in METRICS:
-        for tags in [{"dc": "x"}, {"host": "web0"}, {"host": "web1", "dc": "x"}, {"host": "web2", "dc": "y"}]:
+        for tags in [
+            {"dc": "x"},
+            {"host": "web0"},
+            {"host": "web1", "dc": "x"},
+            {"host": "web2", "dc": "y"},
+        ]:
             for hour in draw.sample(range(HOUR, HOUR + 3 * 3600, 3600), 2):
                 values = {
                     offset: draw.choice([draw.randint(-300, 300), draw.randint(-999, 999) / 4])
@@ -105,11 +117,88 @@ def test_conditions_and_groups(db, hbase, hbase_table):
     for condition in PUSHED_CONDITIONS:
         for shape in SHAPES:
             check_against_heap(db, shape.replace("$c", condition))
-    assert scan_node(db, SHAPES[1].replace("$t", "points").replace("$c", "true"))["Rows Handed Back"] == 0
+    assert (
+        scan_node(db, SHAPES[1].replace("$t", "points").replace("$c", "true"))["Rows Handed Back"]
+        == 0
+    )
     db.execute("ANALYZE points")
-    assert db.execute("SELECT reltuples FROM pg_class WHERE oid = 'points'::regclass").fetchone() == (len(points),)
+    assert db.execute(
+        "SELECT reltuples FROM pg_class WHERE oid = 'points'::regclass"
+    ).fetchone() == (len(points),)
     for query in OTHER_QUERIES:
         check_against_heap(db, query, pushed=False)
+
+
+@pytest.mark.parametrize("zone", ["UTC", "Asia/Kolkata", "America/St_Johns"])
+def test_buckets_that_do_and_do_not_hold_whole_hours(db, hbase, hbase_table, zone):
+    """On this night St John's clocks went from 00:01 back to 23:01 of the day before."""
+    tables = SeriesTables(db, hbase, hbase_table)
+    hours = range(1_289_088_000, 1_289_088_000 + 5 * 3600, 3600)
+    offsets = [0, 600_000, 1_830_000, 2_000_000, 3_599_999]
+    odd = {"b": [1e200], "c": [float("nan")], "d": [float("-inf")]}
+    rows = [
+        (host, hour, list(zip(offsets, [0.25, -3, *odd.get(host, [8]), 300, 0.5], strict=True)))
+        for hour in hours
+        for host in "abcde"
+    ]
+    tables.put(
+        (tables.key("m", hour, host=host), compacted([point(*each) for each in row]))
+        for host, hour, row in rows
+    )
+    create_heap(
+        db,
+        [
+            ("m", {"host": host}, 1000 * hour + at, value)
+            for host, hour, row in rows
+            for at, value in row
+        ],
+    )
+    import_series(db, hbase_table, tags="host")
+    for key in [
+        f"date_trunc('hour', time, '{zone}')",
+        f"date_trunc('day', time, '{zone}')",
+        f"date_trunc('day', time AT TIME ZONE '{zone}')",
+        "date_bin('90 min', time, '2000-01-01')",
+        "floor(extract(epoch FROM time) / 7200) * 7200",
+        "extract(minute FROM time) IN (0, 59)",
+        "floor(extract(epoch FROM time))::bigint % 3599",
+        "time NOT BETWEEN '2010-11-07 01:05' AND '2010-11-07 01:35'",
+    ]:
+        totals = (
+            "count(*), sum(value), min(value), max(value) FILTER (WHERE time > '2010-11-07 03:00')"
+        )
+        check_against_heap(db, f"SELECT host, {key}, {totals} FROM $t GROUP BY 1, 2", pushed=False)
+    # A name for which a test fails matters only to the points that reach it.
+    unsure = "date_trunc('hour', time) > '2010-11-07 02:00' OR 1 / (ascii(host) - 97) > 0"
+    check_against_heap(
+        db, f"SELECT count(*), max(value) FROM $t WHERE time >= '2010-11-07 03:00' AND ({unsure})"
+    )
+    handed_back = f"SELECT count(*) FROM $t WHERE CASE WHEN host = 'a' THEN {unsure} END"
+    with pytest.raises(errors.DivisionByZero):
+        db.execute(handed_back.replace("$t", "points"))
+
+
+def test_row_security_keeps_other_tenants_names_from_functions(db, hbase, hbase_table, unique_name):
+    tables = SeriesTables(db, hbase, hbase_table)
+    tables.put(
+        [
+            (tables.key("mine", host="1"), point(0, 1)),
+            (tables.key("theirs", host="the"), point(0, 2)),
+        ]
+    )
+    import_series(db, hbase_table, tags="host")
+    db.execute(f"""
+        CREATE TABLE shown (LIKE points) PARTITION BY LIST (metric);
+        ALTER TABLE shown ATTACH PARTITION points DEFAULT;
+        ALTER TABLE shown ENABLE ROW LEVEL SECURITY;
+        CREATE POLICY own ON shown USING (metric = 'mine');
+        GRANT USAGE ON SCHEMA {unique_name} TO pg_monitor; GRANT SELECT ON shown TO pg_monitor;
+        SET ROLE pg_monitor""")
+    # For a stop word, the function has a notice that quotes it.
+    query = "SELECT value FROM shown WHERE to_tsquery('english', host) IS NOT NULL"
+    assert messages(db, "SELECT to_tsquery('english', 'the')")
+    assert messages(db, query) == []
+    assert db.execute(query).fetchall() == [(1,)]
 
 
 def test_late_points_and_names_reach_a_cached_table(db, hbase, hbase_table):
@@ -126,7 +215,11 @@ def test_late_points_and_names_reach_a_cached_table(db, hbase, hbase_table):
         assert db.execute("EXECUTE later").fetchall() == []
     assert scan_node(db, query.replace("$t", "points"))["Rows From Cache"] == len(hosts)
 
-    late = [("m", {"host": "web7"}, 5, 100), ("m", {"host": "db7"}, 0, 9), ("new", {"a": "b"}, 0, 3)]
+    late = [
+        ("m", {"host": "web7"}, 5, 100),
+        ("m", {"host": "db7"}, 0, 9),
+        ("new", {"a": "b"}, 0, 3),
+    ]
     tables.put((tables.key(metric, **tags), point(at, value)) for metric, tags, at, value in late)
     hbase.delete(hbase_table, tables.key("m", host="web4997"))
     create_heap(db, [(metric, tags, 1000 * HOUR + at, value) for metric, tags, at, value in late])

@@ -74,7 +74,10 @@ class SeriesTables:
         known = self._uids[kind]
         if name not in known:
             known[name], stored = (len(known) + 1).to_bytes(3), name.encode("latin-1")
-            self._new_names += [(stored, "id", kind, known[name]), (known[name], "name", kind, stored)]
+            self._new_names += [
+                (stored, "id", kind, known[name]),
+                (known[name], "name", kind, stored),
+            ]
         return known[name]
 
     def key(self, metric, hour=HOUR, **tags):

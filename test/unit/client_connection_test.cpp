@@ -65,10 +65,10 @@ class ConnectionTest : public testing::Test {
   }
 
   void RunUntil(const auto& condition) {
-    const Duration deadline = pool_.TimeWaited() + 10s;
+    const Duration deadline = network_.TimeWaited() + 10s;
     while (!condition()) {
-      if (pool_.TimeWaited() > deadline) throw std::runtime_error("the client is stuck");
-      pool_.Wait(1ms);
+      if (network_.TimeWaited() > deadline) throw std::runtime_error("the client is stuck");
+      network_.Wait(1ms);
     }
   }
 
@@ -127,7 +127,8 @@ class ConnectionTest : public testing::Test {
   }
 
   TestProcess process_;
-  ConnectionPool pool_{{}, process_};
+  net::Network network_{{}, process_};
+  ConnectionPool pool_{network_};
   int listener_ = socket(AF_INET, SOCK_STREAM, 0);
   int peer_ = -1;
   Address address_;
@@ -141,9 +142,9 @@ TEST_F(ConnectionTest, MatchesRepliesThatComeInAnyOrderAndInPieces) {
   const uint32_t second_id = ReadCallId();
   for (const char byte : ReplyFrame(second_id, "two") + ReplyFrame(first_id, "one")) {
     process_.cancel_next_wait = true;
-    EXPECT_THROW(pool_.Wait(1ms), Cancelled);
+    EXPECT_THROW(network_.Wait(1ms), Cancelled);
     Write({&byte, 1});
-    pool_.Wait(1ms);
+    network_.Wait(1ms);
   }
   EXPECT_EQ(Await(*first), "one");
   EXPECT_EQ(Await(*second), "two");
@@ -154,7 +155,7 @@ TEST_F(ConnectionTest, TimeAwayFromTheSocketIsNoTimeout) {
   Accept();
   const uint32_t id = ReadCallId();
   std::this_thread::sleep_for(350ms);
-  pool_.Wait({});
+  network_.Wait({});
   Write(ReplyFrame(id, "late"));
   EXPECT_EQ(Await(*call), "late");
 }

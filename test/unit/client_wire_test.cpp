@@ -2,9 +2,9 @@
 
 #include <string>
 
+#include "client/exceptions.h"
 #include "client/region_map.h"
 #include "client/rpc/cell_block.h"
-#include "client/rpc/exceptions.h"
 #include "client/rpc/framing.h"
 #include "client_errors.h"
 

@@ -6,6 +6,8 @@
 #include <limits>
 #include <utility>
 
+#include "client/net/security_context.h"
+
 namespace hbase_fdw::rpc {
 namespace {
 
@@ -13,12 +15,16 @@ namespace {
 constexpr size_t kFirstBufferBytes = 8U << 20U;
 constexpr uint32_t kMaxCallId = std::numeric_limits<int32_t>::max();
 
-CallError TimedOut(const Address& address, std::chrono::milliseconds timeout) {
-  return {Remedy::kRelocate,
-          Error(sqlstate::kConnectionFailure,
-                fmt::format("a call to HBase server {} timed out", address.ToString()),
-                fmt::format("No answer came within {} ms.", timeout.count()),
-                "Check the server's health, or raise the server option \"call_timeout\".")};
+CallError Refusal(const wire::Exception& exception, const Address& server) {
+  CallError failure = TranslateException(exception, {server, ""});
+  if (failure.state() != sqlstate::kInsufficientPrivilege) return failure;
+  if (failure.detail().find("Authentication is required") != std::string::npos) {
+    return net::WantsKerberos(server);
+  }
+  return SecurityFailure(
+      fmt::format("HBase server {} refused this user's connection", server.ToString()),
+      failure.detail(),
+      R"(To act as the user mapping's "user", its principal must be one of Hadoop's proxy users.)");
 }
 
 }  // namespace
@@ -41,15 +47,14 @@ std::optional<Reply> Exchange::Poll() {
   return std::exchange(reply_, std::nullopt);
 }
 
-Connection::Connection(Address address, std::string greeting,
-                       std::chrono::milliseconds connect_timeout, HostProcess& host)
-    : address_(std::move(address)),
-      greeting_(std::move(greeting)),
-      connect_timeout_(connect_timeout),
-      host_(host) {}
+Connection::Connection(net::Network& network, net::Destination destination, std::string greeting)
+    : Activity(network),
+      network_(network),
+      destination_(std::move(destination)),
+      greeting_(std::move(greeting)) {}
 
 void Connection::Add(Exchange& call, const Request& request) {
-  if (calls_.empty() && socket_ && !socket_->IsQuiet()) Close();
+  if (calls_.empty() && link_ && !link_->IsQuiet()) Close();
   call.id_ = next_call_id_;
   next_call_id_ = (next_call_id_ + 1) % kMaxCallId;
   outgoing_.push_back({call.id_, EncodeRequest(call.id_, request)});
@@ -67,7 +72,7 @@ void Connection::Drop(uint32_t call_id) noexcept {
 }
 
 void Connection::Close() noexcept {
-  socket_.reset();
+  link_.reset();
   outgoing_.clear();
   sent_ = 0;
   unanswered_.clear();
@@ -78,12 +83,12 @@ void Connection::Close() noexcept {
 
 void Connection::Advance(std::span<const pollfd> sockets, Duration now) {
   try {
-    if (!socket_) {
+    if (!link_) {
       outgoing_.push_front({kConnectionCallId, greeting_});
-      socket_.emplace(address_, host_, now + connect_timeout_);
+      link_.emplace(network_, destination_, now + network_.options().connect_timeout);
     }
-    if (!socket_->connected()) socket_->Connect(sockets, now);
-    if (socket_->connected()) {
+    if (!link_->is_open()) link_->Open(sockets, now);
+    if (link_->is_open()) {
       // First, since a server that is about to hang up says why.
       if (!sockets.empty() && sockets.front().revents != 0) Receive(now);
       Send();
@@ -95,12 +100,12 @@ void Connection::Advance(std::span<const pollfd> sockets, Duration now) {
   }
 }
 
-void Connection::AddSockets(std::vector<pollfd>& sockets) const {
-  if (socket_) socket_->AddSockets(sockets, !outgoing_.empty());
+void Connection::AddSockets(std::vector<pollfd>& sockets) {
+  if (link_) link_->AddSockets(sockets, !outgoing_.empty());
 }
 
 Duration Connection::NextDeadline(Duration now) const {
-  Duration deadline = socket_ && !socket_->connected() ? socket_->NextStep(now) : Duration::max();
+  Duration deadline = link_ && !link_->is_open() ? link_->NextStep(now) : Duration::max();
   for (const auto& [id, call] : calls_) {
     deadline = std::min<Duration>(deadline, call->started_ + call->timeout_);
   }
@@ -108,29 +113,31 @@ Duration Connection::NextDeadline(Duration now) const {
 }
 
 void Connection::Send() {
-  while (socket_ && !outgoing_.empty()) {
+  while (link_ && !outgoing_.empty()) {
     const Outgoing& next = outgoing_.front();
     if (next.call_id != kConnectionCallId) {
       // To finish the frame would be to make a write that its owner has given up long ago.
       if (!calls_.contains(next.call_id)) {
-        throw ConnectionLost(address_, "It was closed to drop a call that was partly sent");
+        throw net::ConnectionLost(address_, "It was closed to drop a call that was partly sent");
       }
       unanswered_.insert(next.call_id);
     }
-    sent_ += socket_->Send(std::string_view(next.bytes).substr(sent_));
-    if (sent_ < next.bytes.size()) return;
+    const size_t count = link_->Send(std::string_view(next.bytes).substr(sent_));
+    if (count == 0) return;
+    sent_ += count;
+    if (sent_ < next.bytes.size()) continue;
     outgoing_.pop_front();
     sent_ = 0;
   }
 }
 
 void Connection::Receive(Duration now) {
-  while (socket_ && !calls_.empty()) {
+  while (link_ && !calls_.empty()) {
     const size_t wanted = frame_length_.value_or(kLengthPrefixBytes);
     if (received_ == incoming_.size()) {
       incoming_.resize(std::min(wanted, std::max(2 * received_, kFirstBufferBytes)));
     }
-    const size_t count = socket_->Receive(std::span(incoming_).subspan(received_));
+    const size_t count = link_->Receive(std::span(incoming_).subspan(received_));
     if (count == 0) return;
     last_heard_ = now;
     received_ += count;
@@ -149,13 +156,13 @@ void Connection::Receive(Duration now) {
 void Connection::Deliver(Reply reply) {
   const uint32_t call_id = reply.header.call_id();
   if (call_id == kConnectionCallId && reply.header.has_exception()) {
-    throw TranslateException(reply.header.exception(), {address_, ""});
+    throw Refusal(reply.header.exception(), address_);
   }
   if (unanswered_.erase(call_id) == 0) throw MalformedReply("answers a call that was not made");
   if (auto call = calls_.extract(call_id)) call.mapped()->reply_ = std::move(reply);
   // A server may refuse a request before it has all of it.
   if (!outgoing_.empty() && outgoing_.front().call_id == call_id) {
-    throw ConnectionLost(address_, "The server broke off a request");
+    throw net::ConnectionLost(address_, "The server broke off a request");
   }
 }
 
@@ -164,8 +171,8 @@ void Connection::ExpireCalls(Duration now) {
     Exchange& call = *(next++)->second;
     if (now < call.started_ + call.timeout_) continue;
     // Retries must not join a connection that is silent altogether.
-    if (last_heard_ <= call.started_) throw TimedOut(address_, call.timeout_);
-    call.failure_ = TimedOut(address_, call.timeout_);
+    if (last_heard_ <= call.started_) throw net::TimedOut(address_, call.timeout_);
+    call.failure_ = net::TimedOut(address_, call.timeout_);
     Drop(call.id_);
   }
 }

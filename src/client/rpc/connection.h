@@ -15,10 +15,9 @@
 #include <string>
 #include <vector>
 
-#include "client/host_process.h"
-#include "client/rpc/exceptions.h"
+#include "client/exceptions.h"
+#include "client/net/link.h"
 #include "client/rpc/framing.h"
-#include "client/rpc/socket.h"
 #include "client/transport.h"
 
 namespace hbase_fdw::rpc {
@@ -47,22 +46,18 @@ class Exchange final : public Call<Reply> {
   std::optional<CallError> failure_;
 };
 
-class Connection {
+class Connection final : public net::Activity {
  public:
-  Connection(Address address, std::string greeting, std::chrono::milliseconds connect_timeout,
-             HostProcess& host);
+  Connection(net::Network& network, net::Destination destination, std::string greeting);
 
-  [[nodiscard]] size_t call_count() const { return calls_.size(); }
-  [[nodiscard]] bool is_open() const { return socket_.has_value(); }
-  [[nodiscard]] bool is_sending() const { return !calls_.empty() && !outgoing_.empty(); }
+  [[nodiscard]] size_t call_count() const override { return calls_.size(); }
+  [[nodiscard]] bool is_sending() const override { return !calls_.empty() && !outgoing_.empty(); }
+  void Advance(std::span<const pollfd> sockets, Duration now) override;
+  void AddSockets(std::vector<pollfd>& sockets) override;
+  [[nodiscard]] Duration NextDeadline(Duration now) const override;
 
-  // Does all that needs no waiting, given the outcome of a wait for what AddSockets() named, if
-  // there was one. This is where calls end.
-  void Advance(std::span<const pollfd> sockets, Duration now);
-  void AddSockets(std::vector<pollfd>& sockets) const;
-  // When Advance() is due even if nothing happens.
-  [[nodiscard]] Duration NextDeadline(Duration now) const;
-
+  // It may still be opening.
+  [[nodiscard]] const std::optional<net::Link>& link() const { return link_; }
   // There must be no calls.
   void Close() noexcept;
 
@@ -83,12 +78,12 @@ class Connection {
   void ExpireCalls(Duration now);
   void FailAll(const CallError& failure);
 
-  const Address address_;
+  net::Network& network_;
+  const net::Destination destination_;
+  const Address& address_ = destination_.address;
   const std::string greeting_;
-  const std::chrono::milliseconds connect_timeout_;
-  HostProcess& host_;
 
-  std::optional<Socket> socket_;
+  std::optional<net::Link> link_;
   std::map<uint32_t, Exchange*> calls_;  // that have yet to end
   uint32_t next_call_id_ = 0;
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "client/bytes.h"
+#include "client/rpc/sasl_dialect.h"
 
 namespace hbase_fdw::rpc {
 namespace {
@@ -42,12 +43,12 @@ CallPointer<Reply> ConnectionPool::Start(std::string_view service, const CallSub
   if (entry == connections_.end()) {
     entry =
         connections_
-            .try_emplace({subject.server, service}, subject.server,
-                         EncodeGreeting(service, options_.user), options_.connect_timeout, host_)
+            .try_emplace({subject.server, service}, network_,
+                         DestinationOf(service, subject.server), EncodeGreeting(service, options()))
             .first;
   }
-  if (!entry->second.is_open()) CloseSpareSockets();
-  return std::make_unique<Exchange>(entry->second, request, subject.table, time_waited_);
+  if (!entry->second.link()) CloseSpareSockets();
+  return std::make_unique<Exchange>(entry->second, request, subject.table, network_.TimeWaited());
 }
 
 CallPointer<Reply> ConnectionPool::Start(const Region& region, std::string_view method,
@@ -55,48 +56,37 @@ CallPointer<Reply> ConnectionPool::Start(const Region& region, std::string_view 
                                          std::string_view service) {
   if (!region.server) return std::make_unique<UnassignedRegionCall>(region);
   return Start(service, {*region.server, region.table},
-               {method, parameter, options_.call_timeout, cell_block});
+               {method, parameter, options().call_timeout, cell_block});
 }
 
-void ConnectionPool::Wait(Duration limit, bool until_sent) {
-  struct Watched {
-    Connection* connection;
-    size_t first_socket;
-    size_t socket_count;
-  };
-  std::vector<Watched> watched;
-  std::vector<pollfd> sockets;
-  for (auto& [key, connection] : connections_) {
-    const size_t calls = connection.call_count();
-    if (calls == 0) continue;
-    connection.Advance({}, time_waited_);
-    if (connection.call_count() < calls) limit = {};
-    if (connection.call_count() == 0) continue;
-    limit = std::min(limit, connection.NextDeadline(time_waited_) - time_waited_);
-    const size_t first_socket = sockets.size();
-    connection.AddSockets(sockets);
-    watched.push_back({&connection, first_socket, sockets.size() - first_socket});
+net::Destination ConnectionPool::DestinationOf(std::string_view service,
+                                               const Address& server) const {
+  const std::optional<KerberosOptions>& kerberos = options().kerberos;
+  if (!kerberos) return {server};
+  std::vector principals = {service == kMasterService ? kerberos->master_principal
+                                                      : kerberos->service_principal};
+  // Any of the hosts may be a master.
+  if (service == kRegistryService && kerberos->master_principal != principals.front()) {
+    principals.push_back(kerberos->master_principal);
   }
-  if (until_sent && !IsSending()) limit = {};
-
-  const auto start = std::chrono::steady_clock::now();
-  host_.Wait(sockets, std::chrono::ceil<std::chrono::milliseconds>(std::max(limit, Duration{})));
-  time_waited_ += std::chrono::steady_clock::now() - start;
-
-  for (const auto& [connection, first_socket, socket_count] : watched) {
-    connection->Advance(std::span(sockets).subspan(first_socket, socket_count), time_waited_);
-  }
+  return {server, true, std::move(principals), &kSaslDialect};
 }
 
-bool ConnectionPool::IsSending() const {
-  return std::ranges::any_of(connections_,
-                             [](const auto& entry) { return entry.second.is_sending(); });
+std::vector<OpenConnection> ConnectionPool::Connections() const {
+  std::vector<OpenConnection> open;
+  for (const auto& [key, connection] : connections_) {
+    const std::optional<net::Link>& link = connection.link();
+    if (!link || !link->is_open()) continue;
+    open.push_back(
+        {key.first, key.second, connection.call_count(), link->uses_tls(), link->protection()});
+  }
+  return open;
 }
 
 void ConnectionPool::CloseSpareSockets() {
   size_t idle = 0;
   for (auto& [key, connection] : connections_) {
-    if (!connection.is_open() || connection.call_count() > 0) continue;
+    if (!connection.link() || connection.call_count() > 0) continue;
     // The registry is asked again only when something has moved.
     if (key.second == kRegistryService || ++idle > kMaxIdleSockets) connection.Close();
   }

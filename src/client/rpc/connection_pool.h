@@ -1,4 +1,4 @@
-// All the connections to a cluster, and the one place that waits for them.
+// All the connections to a cluster.
 #pragma once
 
 #include <map>
@@ -7,8 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "client/cluster_options.h"
-#include "client/host_process.h"
+#include "client/net/network.h"
 #include "client/rpc/connection.h"
 
 namespace hbase_fdw::rpc {
@@ -20,10 +19,11 @@ inline constexpr std::string_view kRegistryService = "ClientMetaService";
 
 class ConnectionPool {
  public:
-  ConnectionPool(ClusterOptions options, HostProcess& host)
-      : options_(std::move(options)), host_(host) {}
+  explicit ConnectionPool(net::Network& network) : network_(network) {}
 
-  [[nodiscard]] const ClusterOptions& options() const { return options_; }
+  [[nodiscard]] const ClusterOptions& options() const { return network_.options(); }
+  [[nodiscard]] net::Network& network() const { return network_; }
+  [[nodiscard]] std::vector<OpenConnection> Connections() const;
 
   // Only queues the request: the next Wait() sends it. `service` is one of the constants above.
   CallPointer<Reply> Start(std::string_view service, const CallSubject& subject,
@@ -33,20 +33,13 @@ class ConnectionPool {
                            std::string_view cell_block = {},
                            std::string_view service = kClientService);
 
-  // As in Transport.
-  [[nodiscard]] Duration TimeWaited() const { return time_waited_; }
-  void Wait(Duration limit) { Wait(limit, false); }
-  [[nodiscard]] bool IsSending() const;
-  void WaitToSend() { Wait(options_.call_timeout, true); }
-
  private:
-  void Wait(Duration limit, bool until_sent);
+  [[nodiscard]] net::Destination DestinationOf(std::string_view service,
+                                               const Address& server) const;
   void CloseSpareSockets();
 
-  ClusterOptions options_;
-  HostProcess& host_;
+  net::Network& network_;
   std::map<std::pair<Address, std::string_view>, Connection> connections_;
-  Duration time_waited_{};
 };
 
 void NameRegion(wire::RegionSpecifier& specifier, const Region& region);

@@ -37,9 +37,12 @@ std::string_view TakeDelimited(std::string_view& bytes) {
 
 }  // namespace
 
-std::string EncodeGreeting(std::string_view service, std::string_view user) {
+std::string EncodeGreeting(std::string_view service, const ClusterOptions& options) {
   wire::ConnectionHeader header;
-  header.mutable_user()->set_effective_user(std::string(user));
+  // Under Kerberos, naming a user asks for impersonation.
+  if (options.user || !options.kerberos) {
+    header.mutable_user()->set_effective_user(options.user.value_or(kDefaultUser));
+  }
   header.set_service(std::string(service));
   header.set_cell_block_codec("org.apache.hadoop.hbase.codec.KeyValueCodec");
   // Servers hold features back from clients that claim an older version.
@@ -53,7 +56,7 @@ std::string EncodeGreeting(std::string_view service, std::string_view user) {
   version.set_date("");
   version.set_source_checksum("");
 
-  std::string greeting(kPreamble);
+  std::string greeting(options.kerberos ? "" : kPreamble);
   AppendBigEndian(greeting, static_cast<uint32_t>(header.ByteSizeLong()));
   header.AppendToString(&greeting);
   return greeting;

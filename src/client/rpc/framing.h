@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "client/call_error.h"
+#include "client/cluster_options.h"
 #include "hbase.pb.h"
 
 namespace hbase_fdw::rpc {
@@ -19,8 +20,8 @@ inline constexpr size_t kLengthPrefixBytes = 4;
 // Marks a reply that is about the connection itself.
 inline constexpr uint32_t kConnectionCallId = 0xFFFFFFFF;
 
-// What a connection starts with. The server does not answer it.
-std::string EncodeGreeting(std::string_view service, std::string_view user);
+// What a connection starts with, after any handshake. The server does not answer it.
+std::string EncodeGreeting(std::string_view service, const ClusterOptions& options);
 
 struct Request {
   std::string_view method;
@@ -43,14 +44,5 @@ struct Reply {
 
 // `frame` is without its length prefix.
 Reply DecodeReply(std::string frame);
-
-template <class T>
-T ParseMessage(std::string_view bytes) {
-  T message;
-  if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
-    throw MalformedReply("holds a message that does not parse");
-  }
-  return message;
-}
 
 }  // namespace hbase_fdw::rpc

@@ -80,7 +80,7 @@ CallPointer<RowPage> StartLookup(ConnectionPool& pool, const Region& region,
     wire::MultiRequest::Action& action = *actions.add_actions();
     action.set_index(actions.actions_size() - 1);
     action.mutable_get()->set_row(key);
-    DescribeSelection(cells, *action.mutable_get());
+    DescribeSelection(cells, pool.options(), *action.mutable_get());
   }
   return Then(pool.Start(region, "Multi", request),
               [keys = std::move(keys), subject = SubjectOf(region)](Reply reply) {

@@ -29,6 +29,12 @@ bool IsPassingRefusal(const CallError& failure) {
          (failure.remedy() == Remedy::kRelocate && failure.state() == sqlstate::kFdwError);
 }
 
+CallError NotKnown(std::string_view what, const std::string& detail) {
+  return {Remedy::kRelocate,
+          Error(sqlstate::kUnableToConnect, fmt::format("HBase does not know where {} is", what),
+                detail, "The cluster may be starting. If not, look in the master's log.")};
+}
+
 }  // namespace
 
 std::optional<Address> ToAddress(const wire::ServerName& name) {
@@ -40,11 +46,11 @@ std::optional<Address> ToAddress(const wire::ServerName& name) {
 }
 
 Address Registry::LocateMeta() {
-  return Locate({"GetMetaRegionLocations", ReadMetaServer}, "hbase:meta");
+  return Locate({"GetMetaRegionLocations", ReadMetaServer, &Quorum::LocateMeta}, "hbase:meta");
 }
 
 Address Registry::LocateMaster() {
-  return Locate({"GetActiveMaster", ReadMaster}, "the active master");
+  return Locate({"GetActiveMaster", ReadMaster, &Quorum::LocateMaster}, "the active master");
 }
 
 void Registry::Remember(const Address& server) {
@@ -56,6 +62,10 @@ void Registry::Remember(const Address& server) {
 }
 
 Address Registry::Locate(const Question& question, std::string_view what) {
+  if (!pool_.options().zookeeper.empty()) {
+    if (const std::optional<Address> server = (quorum_.*question.ask_quorum)()) return *server;
+    throw NotKnown(what, "ZooKeeper names no server for it.");
+  }
   const Survey hosts = Ask(pool_.options().hosts, question);
   const Survey last = hosts.answer ? hosts : Ask(known_servers_, question);
   if (last.answer) {
@@ -63,17 +73,15 @@ Address Registry::Locate(const Question& question, std::string_view what) {
     return *last.answer;
   }
   const std::string detail = fmt::format("{}", fmt::join(hosts.problems, " "));
-  if (hosts.hbase_answered || last.hbase_answered) {
-    throw CallError(
-        Remedy::kRelocate,
-        Error(sqlstate::kUnableToConnect, fmt::format("HBase does not know where {} is", what),
-              detail, "The cluster may be starting. If not, look in the master's log."));
-  }
+  if (hosts.hbase_answered || last.hbase_answered) throw NotKnown(what, detail);
+  if (hosts.security_failure) throw CallError(*hosts.security_failure);
   throw CallError(Remedy::kWaitForCluster,
                   Error(sqlstate::kUnableToConnect, "could not connect to HBase", detail,
                         "Check that HBase is running, and that the server option \"hosts\" names "
                         "the RPC port of a region server (usually 16020) or a master (16000). "
-                        "\"connect_timeout\" is how long they have to answer."));
+                        "\"connect_timeout\" is how long they have to answer. A Thrift gateway "
+                        "needs \"transport\", and a server that takes only TLS needs \"sslmode\" "
+                        "and perhaps \"sslcert\"."));
 }
 
 // All at once, so that dead servers cost no time while another is alive.
@@ -85,7 +93,7 @@ Registry::Survey Registry::Ask(std::span<const Address> servers, const Question&
   }
   Survey survey;
   while (survey.problems.size() < servers.size()) {
-    pool_.Wait(pool_.options().connect_timeout);
+    pool_.network().Wait(pool_.options().connect_timeout);
     for (size_t i = 0; i < calls.size(); ++i) {
       if (!calls[i]) continue;
       std::string problem = "It has no answer yet.";
@@ -98,6 +106,7 @@ Registry::Survey Registry::Ask(std::span<const Address> servers, const Question&
       } catch (const CallError& failure) {
         survey.hbase_answered |= IsPassingRefusal(failure);
         problem = failure.detail();
+        if (failure.state() == sqlstate::kInvalidAuthorization) survey.security_failure = failure;
       }
       survey.problems.push_back(fmt::format("{}: {}", servers[i].ToString(), problem));
       calls[i].reset();

@@ -1,4 +1,4 @@
-// Finds hbase:meta and the active master by asking HBase's own servers, with no ZooKeeper.
+// Finds hbase:meta and the active master by asking HBase's own servers, or else ZooKeeper.
 #pragma once
 
 #include <optional>
@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "client/rpc/connection_pool.h"
+#include "client/rpc/quorum.h"
 
 namespace hbase_fdw::rpc {
 
@@ -22,14 +23,18 @@ class Registry {
   // A server to ask when none of the configured hosts answers.
   void Remember(const Address& server);
 
+  Quorum& quorum() { return quorum_; }
+
  private:
   struct Question {
     std::string_view method;
     std::optional<Address> (*read_answer)(std::string_view message);
+    std::optional<Address> (Quorum::*ask_quorum)();
   };
   struct Survey {
     std::optional<Address> answer;
     bool hbase_answered = false;
+    std::optional<CallError> security_failure;
     std::vector<std::string> problems;
   };
 
@@ -37,6 +42,7 @@ class Registry {
   Survey Ask(std::span<const Address> servers, const Question& question);
 
   ConnectionPool& pool_;
+  Quorum quorum_{pool_.network()};
   std::vector<Address> known_servers_;  // the latest last
 };
 

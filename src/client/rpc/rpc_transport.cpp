@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "client/rpc/meta_table.h"
+#include "client/meta_table.h"
 #include "client/rpc/region_calls.h"
 #include "client/rpc/scan_call.h"
 #include "client/rpc/write_calls.h"
@@ -20,6 +20,10 @@ wire::RegionRequest FlaggedRequest(const Region& region) {
 }  // namespace
 
 CallPointer<std::monostate> RpcTransport::StartPing(const Address& server) {
+  if (std::ranges::count(options().zookeeper, server) != 0) {
+    return Then(registry_.quorum().StartRead(server, "hbaseid"),
+                [](const Znode&) { return std::monostate(); });
+  }
   return Then(pool_.Start(kRegistryService, {server, ""},
                           {"GetClusterId", wire::Empty(), options().connect_timeout}),
               [](const Reply&) { return std::monostate(); });

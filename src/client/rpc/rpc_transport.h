@@ -17,13 +17,11 @@ namespace hbase_fdw::rpc {
 
 class RpcTransport final : public Transport {
  public:
-  RpcTransport(ClusterOptions options, HostProcess& host) : pool_(std::move(options), host) {}
+  using Transport::Transport;
 
-  [[nodiscard]] const ClusterOptions& options() const override { return pool_.options(); }
-  [[nodiscard]] Duration TimeWaited() const override { return pool_.TimeWaited(); }
-  void Wait(Duration limit) override { pool_.Wait(limit); }
-  [[nodiscard]] bool IsSending() const override { return pool_.IsSending(); }
-  void WaitToSend() override { pool_.WaitToSend(); }
+  [[nodiscard]] std::vector<OpenConnection> Connections() const override {
+    return pool_.Connections();
+  }
 
   CallPointer<std::monostate> StartPing(const Address& server) override;
   std::vector<Region> ListRegions(const std::string& table) override;
@@ -41,7 +39,7 @@ class RpcTransport final : public Transport {
  private:
   Reply AskAdmin(const Region& region, std::string_view method, const Message& request);
 
-  ConnectionPool pool_;
+  ConnectionPool pool_{network()};
   Registry registry_{pool_};
   RpcMaster master_{*this, pool_, registry_};
   std::optional<Address> meta_server_;

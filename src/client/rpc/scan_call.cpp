@@ -77,7 +77,7 @@ void ScanCall::Open() {
   wire::ScanRequest request;
   NameRegion(*request.mutable_region(), region_);
   wire::Scan& scan = *request.mutable_scan();
-  DescribeSelection(options_.cells, scan);
+  DescribeSelection(options_.cells, pool_.options(), scan);
   if (options_.splits_rows && scanner_ == Scanner::kSingleCall) {
     scan.set_max_cells_per_result(std::min(options_.max_rows, kMaxRowsPerCall));
   }

@@ -6,12 +6,21 @@
 #include <limits>
 
 #include "client/cell_selection.h"
+#include "client/cluster_options.h"
 #include "hbase.pb.h"
 
 namespace hbase_fdw::rpc {
 
 template <class ScanOrGet>
-void DescribeSelection(const CellSelection& selection, ScanOrGet& message) {
+void DescribeSelection(const CellSelection& selection, const ClusterOptions& options,
+                       ScanOrGet& message) {
+  if (!options.authorizations.empty()) {
+    wire::Authorizations labels;
+    labels.mutable_labels()->Add(options.authorizations.begin(), options.authorizations.end());
+    wire::Pair& attribute = *message.add_attributes();
+    attribute.set_name("VISIBILITY");
+    attribute.set_value(labels.SerializeAsString());
+  }
   for (const auto& [family, qualifiers] : selection.columns) {
     wire::Column& column = *message.add_columns();
     column.set_family(family);
@@ -21,11 +30,9 @@ void DescribeSelection(const CellSelection& selection, ScanOrGet& message) {
     message.set_max_versions(
         std::min<uint32_t>(selection.versions, std::numeric_limits<int32_t>::max()));
   }
-  if (selection.min_timestamp > 0 || selection.max_timestamp != kLatestTimestamp) {
-    // HBase refuses a range that is negative or inverted.
-    const int64_t end = std::clamp<int64_t>(selection.max_timestamp, -1, kLatestTimestamp - 1) + 1;
-    message.mutable_time_range()->set_from(std::clamp<int64_t>(selection.min_timestamp, 0, end));
-    message.mutable_time_range()->set_to(end);
+  if (const auto times = selection.TimeRange()) {
+    message.mutable_time_range()->set_from(times->first);
+    message.mutable_time_range()->set_to(times->second);
   }
   if (selection.filter) {
     message.mutable_filter()->set_name(selection.filter->class_name);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "client/bytes.h"
+#include "client/row_condition.h"
 #include "client/rpc/cell_block.h"
 #include "client/rpc/region_calls.h"
 
@@ -23,35 +24,14 @@ void Describe(const Filter& filter, wire::Pair& pair) {
   pair.set_value(filter.message);
 }
 
-// It leaves some cell of the row exactly if the condition holds, and as few as it can.
-Filter FilterOf(const RowCondition& condition) {
-  std::vector<Filter> tests;
-  const ExpectedCell* present = nullptr;
-  for (const ExpectedCell& cell : condition.cells) {
-    tests.push_back(filters::CellIs(cell.family, cell.qualifier, cell.value));
-    if (cell.value) present = &cell;
-  }
-  if (present != nullptr) {
-    tests.push_back(filters::Qualifiers({present->qualifier, KeyAfter(present->qualifier)}, true));
-    return filters::AllOf(std::move(tests));
-  }
-  std::vector<Filter> families;
-  families.reserve(condition.families.size());
-  for (const auto& family : condition.families) families.push_back(filters::Family(family, true));
-  tests.push_back(filters::AnyOf(std::move(families)));
-  tests.push_back(condition.cells.empty() ? filters::FirstCellOfRow() : filters::WithoutValues());
-  return filters::AllOf(std::move(tests));
-}
-
 void Describe(const std::string& key, const RowCondition& condition, wire::Condition& message) {
   message.set_row(key);
   if (condition.version) {
     message.mutable_time_range()->set_from(*condition.version);
     message.mutable_time_range()->set_to(*condition.version + 1);
   }
-  // HBase's test of one cell reads only that column, but takes an empty cell for a missing one.
-  const ExpectedCell* only = condition.cells.size() == 1 ? &condition.cells.front() : nullptr;
-  if (only == nullptr || (only->value ? only->value->empty() : !condition.families.empty())) {
+  const ExpectedCell* only = OnlyCellOf(condition);
+  if (only == nullptr) {
     Describe(FilterOf(condition), *message.mutable_filter());
     return;
   }

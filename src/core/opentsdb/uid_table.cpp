@@ -76,12 +76,12 @@ void UidTable::ReadNames(UidKind kind, std::span<const uint64_t> uids, const Tak
        [&](std::string_view uid, std::string_view name) { return take(ReadUid(uid), name); });
 }
 
-std::vector<uint64_t> UidTable::UidsOf(UidKind kind, const RangeSet& names) const {
+std::vector<uint64_t> UidTable::UidsOf(UidKind kind, const RangeSet& names, size_t most) const {
   std::vector<uint64_t> uids;
   Read(kUidFamily, kind, Intersection(names, {{kFirstName, ""}}),
        [&](std::string_view /*name*/, std::string_view uid) {
          uids.push_back(CheckedUid(kind, uid));
-         return true;
+         return uids.size() < most;
        });
   return uids;
 }

@@ -36,7 +36,8 @@ class UidTable {
   void ReadAllNames(UidKind kind, const TakeName& take) const;
   void ReadNames(UidKind kind, std::span<const uint64_t> uids, const TakeName& take) const;
 
-  [[nodiscard]] std::vector<uint64_t> UidsOf(UidKind kind, const RangeSet& names) const;
+  [[nodiscard]] std::vector<uint64_t> UidsOf(UidKind kind, const RangeSet& names,
+                                             size_t most) const;
   // Whatever the layout says. Nothing if there is no uid of the kind.
   [[nodiscard]] std::optional<size_t> StoredWidth(UidKind kind) const;
 

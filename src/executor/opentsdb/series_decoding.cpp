@@ -39,16 +39,20 @@ UidNames::OnNameless RowDecoder::OnNameless(const ColumnMapping& column) {
   };
 }
 
+void RowDecoder::RefuseRivals() const {
+  const std::string_view fault = rows_->Cell(row_, kFaultCell).value_or("");
+  if (!fault.starts_with(static_cast<char>(PointFault::kDuplicate))) return;
+  const auto millis = static_cast<int64_t>(ReadUid(fault.substr(1)));
+  throw ConflictingValues(table_, *names_, rows_->Key(row_), millis, conceals_data_);
+}
+
 void RowDecoder::CheckPoint() {
-  const std::optional<std::string_view> fault = rows_->Cell(row_, kFaultCell);
-  if (!fault) return;
-  const std::string_view key = rows_->Key(row_);
-  if (fault->starts_with(static_cast<char>(PointFault::kDuplicate))) {
-    const auto millis = static_cast<int64_t>(ReadUid(fault->substr(1)));
-    throw ConflictingValues(table_, *names_, key, millis, conceals_data_);
+  // Under 'ignore' every column is decoded first, also of a point that no condition will pass.
+  if (table_.on_error != plan::ON_ERROR_IGNORE) RefuseRivals();
+  const std::string_view fault = rows_->Cell(row_, kFaultCell).value_or("");
+  if (fault.starts_with(static_cast<char>(PointFault::kCorrupt)) && !Tolerates()) {
+    throw CorruptRow(table_, rows_->Key(row_), fault.substr(1), conceals_data_);
   }
-  if (!Tolerates())
-    throw CorruptRow(table_, key, fault->substr(fault->empty() ? 0 : 1), conceals_data_);
 }
 
 void RowDecoder::DecodeOfSeries(const ColumnMapping& column,

@@ -42,25 +42,40 @@ JsonbValue JsonText(const std::optional<std::string>& text) {
 }  // namespace
 
 void UidNames::ForEach(UidKind kind, const RangeSet& stored, const TakeName& take) {
-  auto& names = KnownOf(kind).names;
+  Known& known = KnownOf(kind);
   const auto take_decoded = [&](uint64_t uid, std::string_view bytes) {
     const std::optional<std::string> name = Decoded(bytes);
-    if (names.size() < kMaxKnownNames / 2) names.emplace(uid, name);
+    if (known.names.size() < kMaxKnownNames / 2) known.names.emplace(uid, name);
     return !name || take(uid, *name);
   };
-  if (stored == Everything()) {
-    table_.ReadAllNames(kind, take_decoded);
-  } else {
-    // The name that a uid shows decides, should the table's two directions differ.
-    table_.ReadNames(kind, table_.UidsOf(kind, stored), take_decoded);
+  if (known.all && stored == Everything()) {
+    for (const auto& [uid, bytes] : *known.all) {
+      if (!take_decoded(uid, bytes)) break;
+    }
+    return;
   }
+  if (stored != Everything()) {
+    const std::vector<uint64_t> uids = table_.UidsOf(kind, stored, kMaxKnownNames);
+    // The name that a uid shows decides, should the table's two directions differ.
+    if (uids.size() < kMaxKnownNames) {
+      table_.ReadNames(kind, uids, take_decoded);
+      return;
+    }
+  }
+  std::vector<std::pair<uint64_t, std::string>> all;
+  bool goes_on = true;
+  table_.ReadAllNames(kind, [&](uint64_t uid, std::string_view bytes) {
+    if (all.size() < kMaxKnownNames) all.emplace_back(uid, bytes);
+    return goes_on = take_decoded(uid, bytes);
+  });
+  if (goes_on && all.size() < kMaxKnownNames) known.all = std::move(all);
 }
 
 std::optional<uint64_t> UidNames::UidOfTag(const std::string& name) {
   if (const auto known = tag_uids_.find(name); known != tag_uids_.end()) return known->second;
   const std::optional<std::string> stored = NamesCharset().FromUtf8(name);
   const std::vector<uint64_t> uids =
-      stored ? table_.UidsOf(UidKind::kTagName, {Only(*stored)}) : std::vector<uint64_t>();
+      stored ? table_.UidsOf(UidKind::kTagName, {Only(*stored)}, 1) : std::vector<uint64_t>();
   return tag_uids_[name] = uids.empty() ? std::nullopt : std::optional(uids.front());
 }
 

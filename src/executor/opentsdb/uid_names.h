@@ -49,6 +49,8 @@ class UidNames {
   struct Known {
     std::unordered_map<uint64_t, std::optional<std::string>> names;
     std::vector<uint64_t> expected;
+    // As they are stored, for rescans, if they have been read and are not too many.
+    std::optional<std::vector<std::pair<uint64_t, std::string>>> all;
   };
 
   void Fetch(UidKind kind);

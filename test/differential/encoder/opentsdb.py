@@ -17,7 +17,11 @@ def row_key(metric: bytes, hour: int, tags: Iterable[tuple[bytes, bytes]]) -> by
 def value_bytes(value: float) -> bytes:
     if isinstance(value, float):
         single = struct.pack(">f", value) if abs(value) < 3e38 else b""
-        return single if single and struct.unpack(">f", single) == (value,) else struct.pack(">d", value)
+        return (
+            single
+            if single and struct.unpack(">f", single) == (value,)
+            else struct.pack(">d", value)
+        )
     width = next(width for width in [1, 2, 4, 8] if -(256**width) <= 2 * value < 256**width)
     return int(value).to_bytes(width, signed=True)
 

@@ -3,6 +3,7 @@ package hbasefdw.opentsdb;
 import hbasefdw.plan.CellAddress;
 import hbasefdw.vector.Batch;
 import hbasefdw.vector.RawColumn;
+import hbasefdw.vector.Runs;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +20,8 @@ public final class PointBatch {
   private final int[] rows;
   private final int[] offsets;
 
+  private final Runs runs;
+  private double[] values = new double[0];
   private int size;
 
   public PointBatch(List<CellAddress> cells, SeriesFilter series, Batch batch) {
@@ -27,11 +30,12 @@ public final class PointBatch {
     parts = cells.stream().map(CellAddress::getPart).toArray(CellAddress.Part[]::new);
     isInKey = new boolean[parts.length];
     numbers = new ByteBuffer[parts.length];
+    runs = new Runs(batch.capacity);
     rows = new int[batch.capacity];
     offsets = new int[batch.capacity];
     batch.keys.pointAt(null, new int[batch.capacity], new int[batch.capacity]);
     for (int slot = 0; slot < parts.length; slot++) {
-      isInKey[slot] = SeriesKeys.isInKey(cells.get(slot));
+      isInKey[slot] = SeriesKeys.isInKey(parts[slot]);
       boolean isNumber = isNumber(parts[slot]);
       numbers[slot] = ByteBuffer.allocate(isNumber ? Long.BYTES * batch.capacity : 0);
       RawColumn cell = batch.cells[slot];
@@ -51,6 +55,34 @@ public final class PointBatch {
 
   public void clear() {
     size = 0;
+    batch.runs = null;
+  }
+
+  /** Whether each of its points stands for all of its row's. */
+  public boolean hasRuns() {
+    return batch.runs != null;
+  }
+
+  /** Returns how many points the first so many stand for. */
+  public long pointsIn(int count) {
+    return hasRuns() ? Arrays.stream(runs.counts, 0, count).asLongStream().sum() : count;
+  }
+
+  /**
+   * Adds a row's first point with the totals of all, to a batch that has no single points. Returns
+   * false if their values do not allow that.
+   */
+  public boolean addRun(int row, Points points) {
+    if (values.length < points.count()) {
+      values = new double[2 * points.count()];
+    }
+    points.copyValues(values);
+    if (!runs.summarize(size, values, points.count())) {
+      return false;
+    }
+    batch.runs = runs;
+    add(row, points, 0, 1);
+    return true;
   }
 
   /** Returns which of the filter's rows a point is of. */
@@ -64,7 +96,10 @@ public final class PointBatch {
 
   /** Adds as many of a row's points as there is room for, and returns the index after them. */
   public int add(int row, Points points, int from) {
-    int count = Math.min(points.count() - from, batch.capacity - size);
+    return add(row, points, from, Math.min(points.count() - from, batch.capacity - size));
+  }
+
+  private int add(int row, Points points, int from, int count) {
     Arrays.fill(rows, size, size + count, row);
     for (int i = 0; i < count; i++) {
       offsets[size + i] = points.offset(from + i);
@@ -105,10 +140,7 @@ public final class PointBatch {
 
   private void addValues(ByteBuffer target, Points points, int from, int count) {
     for (int i = 0; i < count; i++) {
-      int point = from + i;
-      double value =
-          points.isInteger(point) ? (double) points.integer(point) : points.floating(point);
-      target.putDouble(Long.BYTES * (size + i), value);
+      target.putDouble(Long.BYTES * (size + i), points.value(from + i));
     }
   }
 

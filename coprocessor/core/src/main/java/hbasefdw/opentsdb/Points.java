@@ -99,7 +99,16 @@ public final class Points {
     return Bytes.readSigned(data, values[point], length(marks[point]));
   }
 
-  double floating(int point) {
+  void copyValues(double[] target) {
+    for (int point = 0; point < count; point++) {
+      target[point] = value(point);
+    }
+  }
+
+  double value(int point) {
+    if (isInteger(point)) {
+      return (double) integer(point);
+    }
     return length(marks[point]) == Float.BYTES
         ? Float.intBitsToFloat(Bytes.readInt(data, values[point]))
         : Double.longBitsToDouble(Bytes.readLong(data, values[point]));

@@ -70,7 +70,8 @@ public final class SeriesFilter {
     return passes[row];
   }
 
-  long hour(int row) {
+  /** Returns the start of a row's hour, in milliseconds. */
+  public long hour(int row) {
     return keys.hour(row);
   }
 
@@ -86,6 +87,6 @@ public final class SeriesFilter {
     Column column = mapping.getColumns(expression.getColumn());
     return column.hasCell()
         && Integer.compareUnsigned(column.getCell(), mapping.getCellsCount()) < 0
-        && SeriesKeys.isInKey(mapping.getCells(column.getCell()));
+        && SeriesKeys.isInKey(mapping.getCells(column.getCell()).getPart());
   }
 }

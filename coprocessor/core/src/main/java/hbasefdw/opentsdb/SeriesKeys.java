@@ -58,10 +58,10 @@ final class SeriesKeys {
     }
   }
 
-  static boolean isInKey(CellAddress cell) {
-    return cell.getPart() == CellAddress.Part.METRIC
-        || cell.getPart() == CellAddress.Part.TAG
-        || cell.getPart() == CellAddress.Part.TAGS;
+  static boolean isInKey(CellAddress.Part part) {
+    return part == CellAddress.Part.METRIC
+        || part == CellAddress.Part.TAG
+        || part == CellAddress.Part.TAGS;
   }
 
   /** Reads the batch's first keys, and hands back those that are of no use here. */
@@ -76,7 +76,7 @@ final class SeriesKeys {
     for (int slot = 0; slot < cells.size(); slot++) {
       if (cells.get(slot).getPart() == CellAddress.Part.TAGS) {
         pointAtTags(batch.cells[slot], count);
-      } else if (isInKey(cells.get(slot))) {
+      } else if (isInKey(cells.get(slot).getPart())) {
         copyUids(cells.get(slot), batch.cells[slot], count);
       }
     }

@@ -103,7 +103,9 @@ final class Aggregation {
       run.selectBetween(inputs, firstRow, lastRow);
       taken = run;
     }
-    if (hasOneGroup) {
+    if (batch.runs != null) {
+      states.addRuns(taken, batch.runs, groups, counts);
+    } else if (hasOneGroup) {
       states.addToOnly(taken, groups, counts);
     } else {
       states.add(taken, groups, counts);

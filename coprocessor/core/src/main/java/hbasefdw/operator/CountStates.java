@@ -1,5 +1,6 @@
 package hbasefdw.operator;
 
+import hbasefdw.vector.Runs;
 import hbasefdw.vector.Selection;
 import hbasefdw.vector.Values;
 import java.util.Collections;
@@ -17,6 +18,13 @@ final class CountStates implements GroupStates {
   @Override
   public void addToOnly(Selection inputs, int[] groups, long[] counts) {
     counts[0] += inputs.size;
+  }
+
+  @Override
+  public void addRuns(Selection inputs, Runs runs, int[] groups, long[] counts) {
+    for (int i = 0; i < inputs.size; i++) {
+      counts[groups[inputs.rows[i]]] += runs.counts[inputs.rows[i]];
+    }
   }
 
   @Override

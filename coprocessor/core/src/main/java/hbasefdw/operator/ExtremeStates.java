@@ -3,6 +3,8 @@ package hbasefdw.operator;
 import static hbasefdw.vector.InvalidPlanException.require;
 
 import hbasefdw.expression.Evaluator;
+import hbasefdw.vector.DoubleValues;
+import hbasefdw.vector.Runs;
 import hbasefdw.vector.Selection;
 import hbasefdw.vector.Types;
 import hbasefdw.vector.Values;
@@ -32,6 +34,21 @@ final class ExtremeStates implements GroupStates {
       if (counts[group]++ == 0 || argument.compare(row, extremes, group) == winningOrder) {
         budget.spendBytes(extremes.keep(group, argument, row));
       }
+    }
+  }
+
+  @Override
+  public void addRuns(Selection inputs, Runs runs, int[] groups, long[] counts) {
+    double[] kept = ((DoubleValues) extremes).values;
+    for (int i = 0; i < inputs.size; i++) {
+      int row = inputs.rows[i];
+      int group = groups[row];
+      double value = winningOrder > 0 ? runs.maxima[row] : runs.minima[row];
+      // A single row may have left NaN, which is greater than any number.
+      if (counts[group] == 0 || Double.compare(value, kept[group]) == winningOrder) {
+        kept[group] = value;
+      }
+      counts[group] += runs.counts[row];
     }
   }
 

@@ -7,6 +7,7 @@ import hbasefdw.plan.Type.Kind;
 import hbasefdw.vector.Batch;
 import hbasefdw.vector.DoubleValues;
 import hbasefdw.vector.Floats;
+import hbasefdw.vector.Runs;
 import hbasefdw.vector.Selection;
 import hbasefdw.vector.Types;
 import hbasefdw.vector.Values;
@@ -19,7 +20,7 @@ final class FloatSumStates implements GroupStates {
   // Even 10^12 inputs so large cannot overflow a state, so add() has nothing to check.
   private static final double MAX_REAL_SUMMAND = 1e25;
   private static final double MAX_DOUBLE_SUMMAND = 1e290;
-  static final double MAX_MOMENT_INPUT = 1e130;
+  static final double MAX_MOMENT_INPUT = Runs.MAX_MAGNITUDE;
 
   private final double[] argument;
   private final boolean hasMoments;
@@ -69,6 +70,24 @@ final class FloatSumStates implements GroupStates {
         // A sum starts as its first input, which keeps the sign of a zero.
         sums.values[group] = count == 1 ? value : Floats.narrow(sums.values[group] + value, single);
       }
+    }
+  }
+
+  @Override
+  public void addRuns(Selection inputs, Runs runs, int[] groups, long[] counts) {
+    for (int i = 0; i < inputs.size; i++) {
+      int row = inputs.rows[i];
+      int group = groups[row];
+      double before = (double) counts[group];
+      double added = runs.counts[row];
+      if (hasMoments) {
+        double gap = before == 0 ? 0 : sums.values[group] / before - runs.sums[row] / added;
+        squaredDeviations.values[group] +=
+            runs.squaredDeviations[row] + before * added * gap * gap / (before + added);
+      }
+      boolean starts = before == 0 && !hasMoments;
+      sums.values[group] = starts ? runs.sums[row] : sums.values[group] + runs.sums[row];
+      counts[group] += runs.counts[row];
     }
   }
 

@@ -1,6 +1,7 @@
 package hbasefdw.operator;
 
 import hbasefdw.vector.Batch;
+import hbasefdw.vector.Runs;
 import hbasefdw.vector.Selection;
 import hbasefdw.vector.Values;
 import java.util.List;
@@ -13,7 +14,12 @@ interface GroupStates {
   /** Adds each input to the state and the count of its group. Cannot fail. */
   void add(Selection inputs, int[] groups, long[] counts);
 
-  /** Likewise, while there is only one group, so that a state may stay in registers. */
+  /** Likewise for whole runs. The argument, if there is one, is their float. */
+  default void addRuns(Selection inputs, Runs runs, int[] groups, long[] counts) {
+    throw new IllegalStateException("this accumulator takes no runs");
+  }
+
+  /** As {@link #add}, while there is only one group, so that a state may stay in registers. */
   default void addToOnly(Selection inputs, int[] groups, long[] counts) {
     add(inputs, groups, counts);
   }

@@ -93,12 +93,18 @@ public final class Pipeline {
     return batch;
   }
 
-  /** Processes the batch's first rows, at least one, until the page is full; returns how many. */
+  /**
+   * Processes the batch's first rows, at least one, until the page is full; returns how many. Of
+   * runs it processes none, if any would have to be handed back.
+   */
   public int process(int count) {
     int size = budget.isSpent() ? 1 : count;
     batch.reset();
     passed.selectFirst(size);
     evaluation.apply(passed);
+    if (batch.runs != null && batch.nextHandedBack(0, size) < size) {
+      return 0;
+    }
     int covered = deliver(size);
     rowsCovered += covered;
     return covered;

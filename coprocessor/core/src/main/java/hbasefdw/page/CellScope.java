@@ -27,6 +27,7 @@ public final class CellScope {
 
   private final List<byte[]> families;
   private final List<CellAddress> cells = new ArrayList<>();
+  private final List<String> authorizations;
   private final int versions;
   private final long minTimestamp;
   private final long timestampLimit;
@@ -35,7 +36,8 @@ public final class CellScope {
   private final Set<ByteString> narrowedFamilies;
   private final QualifierRanges narrowedQualifiers;
 
-  CellScope(Plan plan) {
+  CellScope(Plan plan, List<String> authorizations) {
+    this.authorizations = authorizations;
     Mapping mapping = plan.getMapping();
     require(mapping.getFamiliesCount() <= MAX_CELLS, "the mapping has too many families");
     require(!mapping.getFamiliesList().contains(ByteString.EMPTY), "a family has no name");
@@ -114,6 +116,11 @@ public final class CellScope {
       }
     }
     return new QualifierRanges(ranges);
+  }
+
+  /** Returns the visibility labels to read with. If there are none, HBase picks the user's. */
+  public List<String> authorizations() {
+    return authorizations;
   }
 
   /** The mapping's own cells are those of points, which are made from this one. */

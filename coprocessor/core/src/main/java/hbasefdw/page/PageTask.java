@@ -76,7 +76,7 @@ public final class PageTask {
             ? new IndexTask(Requests.parseIndexRequest(sent.getIndexRequest()))
             : null;
     plan = sent.hasIndexRequest() ? PROBE_PLAN : sent;
-    scope = new CellScope(plan);
+    scope = new CellScope(plan, request.getAuthorizationsList());
     boolean isSeries = plan.getMapping().hasSeries();
     require(
         !(reversed && (isSeries || scope.isCellsLayout())), "this layout cannot be read backwards");

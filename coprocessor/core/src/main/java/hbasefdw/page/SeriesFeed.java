@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import hbasefdw.opentsdb.PointBatch;
 import hbasefdw.opentsdb.Points;
 import hbasefdw.opentsdb.SeriesFilter;
+import hbasefdw.opentsdb.WholeHours;
 import hbasefdw.operator.PageBudget;
 import hbasefdw.operator.Pipeline;
 import hbasefdw.plan.Page;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 
 /**
  * Feeds a pipeline the points of OpenTSDB's rows. A row may have millions, so a page may end at any
@@ -31,6 +33,7 @@ final class SeriesFeed {
   private final SeriesFilter filter;
   private final Points points;
   private final PointBatch batch;
+  private final WholeHours hours;
   private final boolean readsAnnotations;
   private final List<SeriesRow> handedBack = new ArrayList<>();
   private final int[] histogramsInRow;
@@ -39,6 +42,10 @@ final class SeriesFeed {
   private final byte[] resumedKey;
   private final int resumedOffset;
 
+  /** The cells of the filter's rows. */
+  private final RawColumn cells = new RawColumn();
+
+  private boolean takesRuns = true;
   private long pointsRead;
   private long histograms;
   private BooleanSupplier isOutOfTime = () -> false;
@@ -54,6 +61,7 @@ final class SeriesFeed {
     filter = new SeriesFilter(plan, Pipeline.rowsPerBatch(plan, RawBatch.CAPACITY));
     points = new Points(plan.getMapping().getSeries().getDuplicates());
     batch = new PointBatch(plan.getMapping().getCellsList(), filter, pipeline.batch());
+    hours = new WholeHours(plan);
     readsAnnotations = plan.getMapping().getSeries().getAnnotations();
     histogramsInRow = new int[filter.batch.capacity];
     boolean resumes = position != null && position.qualifier().length == Integer.BYTES;
@@ -67,7 +75,6 @@ final class SeriesFeed {
 
   /** Returns how many of the leading rows it consumed whole. */
   int accept(RawBatch rows) {
-    RawColumn cells = new RawColumn();
     int first = 0;
     while (first < rows.size() && refusedRow == NO_ROW) {
       int count = rows.lendKeys(filter.batch, first);
@@ -75,7 +82,7 @@ final class SeriesFeed {
       filter.screen(count);
       Arrays.fill(histogramsInRow, 0);
       for (int row = 0; row < count && refusedRow == NO_ROW; row++) {
-        addRow(row, cells);
+        addRow(row);
       }
       flush();
       int consumed = refusedRow == NO_ROW ? count : refusedRow;
@@ -99,25 +106,62 @@ final class SeriesFeed {
     page.addAllSeriesRows(handedBack).setPointsRead(pointsRead).setHistogramsSkipped(histograms);
   }
 
-  private void addRow(int row, RawColumn cells) {
+  private void addRow(int row) {
     boolean passes = filter.passes(row);
     if (cells.lengths[row] == RawColumn.MISSING || !(passes || filter.batch.isHandedBack(row))) {
       return;
     }
-    if (!passes
-        || readsAnnotations
-        || !points.read(cells.data, cells.offsets[row], cells.lengths[row])) {
-      handBack(row, cells);
+    if (!passes || readsAnnotations || !readPoints(row)) {
+      handBack(row);
       return;
     }
     histogramsInRow[row] = points.histograms();
-    int next = points.countBefore(firstOffset(row));
-    while (next < points.count() && refusedRow == NO_ROW) {
+    int first = points.countBefore(firstOffset(row));
+    boolean isRun =
+        takesRuns && first == 0 && points.count() > 1 && hours.isWhole(filter.hour(row));
+    if (!isRun || !addRun(row)) {
+      addPoints(row, first);
+    }
+  }
+
+  private boolean readPoints(int row) {
+    return points.read(cells.data, cells.offsets[row], cells.lengths[row]);
+  }
+
+  private boolean addRun(int row) {
+    if (!batch.hasRuns()) {
+      flush();
+    }
+    boolean isAdded = refusedRow == NO_ROW && batch.addRun(row, points);
+    if (batch.isFull()) {
+      flush();
+    }
+    return isAdded;
+  }
+
+  private void addPoints(int row, int first) {
+    if (batch.hasRuns()) {
+      flush();
+      readPoints(row); // The flush may have read other rows.
+    }
+    for (int next = first; next < points.count() && refusedRow == NO_ROW; ) {
       next = batch.add(row, points, next);
       if (batch.isFull()) {
         flush();
       }
     }
+  }
+
+  /** A point that is handed back cannot stand for others. */
+  private void spellOutRuns() {
+    int[] rows = IntStream.range(0, batch.size()).map(batch::rowOf).toArray();
+    takesRuns = false;
+    batch.clear();
+    for (int row : rows) {
+      readPoints(row);
+      addPoints(row, 0);
+    }
+    flush();
   }
 
   private int firstOffset(int row) {
@@ -135,7 +179,7 @@ final class SeriesFeed {
     return isResumed ? resumedOffset : 0;
   }
 
-  private void handBack(int row, RawColumn cells) {
+  private void handBack(int row) {
     flush();
     if (refusedRow != NO_ROW) {
       return;
@@ -158,8 +202,13 @@ final class SeriesFeed {
     if (batch.size() == 0) {
       return;
     }
-    int covered = mustStop() ? 0 : pipeline.process(batch.size());
-    pointsRead += covered;
+    boolean stops = mustStop();
+    int covered = stops ? 0 : pipeline.process(batch.size());
+    if (covered == 0 && !stops) {
+      spellOutRuns();
+      return;
+    }
+    pointsRead += batch.pointsIn(covered);
     if (covered < batch.size()) {
       refusedRow = batch.rowOf(covered);
       refusedOffset = batch.offsetOf(covered);

@@ -16,6 +16,9 @@ public final class Batch {
   public final RawColumn keys = new RawColumn();
   public final RawColumn[] cells;
 
+  /** Null unless its rows stand for runs. */
+  public Runs runs;
+
   private final boolean[] handedBack;
   private boolean anyHandedBack;
   private int allowance;

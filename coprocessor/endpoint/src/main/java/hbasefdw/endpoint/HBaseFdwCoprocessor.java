@@ -2,7 +2,9 @@ package hbasefdw.endpoint;
 
 import com.google.protobuf.Service;
 import hbasefdw.indexing.Indexing;
+import hbasefdw.observer.GatewayObserver;
 import hbasefdw.source.RegionCache;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.Optional;
 import org.apache.hadoop.hbase.CoprocessorEnvironment;
@@ -11,7 +13,7 @@ import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
 import org.apache.hadoop.hbase.coprocessor.RegionObserver;
 
 /**
- * The class that a table names to get the Endpoint, and the observer that keeps its indexes.
+ * The class that a table names to get the Endpoint, and the observer for indexes and gateways.
  *
  * <p>A failure to load or start a coprocessor aborts the region server, so all real work, and all
  * loading of HBase's private classes, waits for the first call.
@@ -19,6 +21,8 @@ import org.apache.hadoop.hbase.coprocessor.RegionObserver;
 public final class HBaseFdwCoprocessor implements RegionCoprocessor {
   private final RegionCache cache = new RegionCache(() -> ServerCache.of(environment()));
   private final Indexing indexing = new Indexing();
+  private final Optional<RegionObserver> plainObserver =
+      Optional.of(new GatewayObserver(this::answer));
   private volatile CoprocessorEnvironment<?> environment;
 
   @Override
@@ -26,7 +30,7 @@ public final class HBaseFdwCoprocessor implements RegionCoprocessor {
   public void start(CoprocessorEnvironment environment) {
     this.environment = environment;
     if (environment instanceof RegionCoprocessorEnvironment) {
-      indexing.start(environment());
+      indexing.start(environment(), this::answer);
     }
   }
 
@@ -39,14 +43,18 @@ public final class HBaseFdwCoprocessor implements RegionCoprocessor {
 
   @Override
   public Optional<RegionObserver> getRegionObserver() {
-    return indexing.observer();
+    Optional<RegionObserver> ofIndexes = indexing.observer();
+    return ofIndexes.isPresent() ? ofIndexes : plainObserver;
   }
 
   @Override
   public Iterable<Service> getServices() {
     // HBase asks for the services before it calls start().
-    return Collections.singleton(
-        new PagesService(request -> PageCall.answer(environment(), cache, indexing, request)));
+    return Collections.singleton(new PagesService(this::answer));
+  }
+
+  private byte[] answer(byte[] request) throws IOException {
+    return PageCall.answer(environment(), cache, indexing, request);
   }
 
   private RegionCoprocessorEnvironment environment() {

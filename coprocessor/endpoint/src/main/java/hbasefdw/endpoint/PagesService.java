@@ -17,6 +17,7 @@ import com.google.protobuf.Message;
 import com.google.protobuf.RpcCallback;
 import com.google.protobuf.RpcController;
 import com.google.protobuf.Service;
+import hbasefdw.observer.PageHandler;
 import java.io.IOException;
 import org.apache.hadoop.hbase.ipc.CoprocessorRpcUtils;
 
@@ -27,17 +28,13 @@ import org.apache.hadoop.hbase.ipc.CoprocessorRpcUtils;
  * version's compiler.
  */
 final class PagesService implements Service {
-  interface Handler {
-    byte[] answer(byte[] request) throws IOException;
-  }
-
   private static final FileDescriptor FILE = describe();
   private static final Descriptor ENVELOPE = FILE.getMessageTypes().get(0);
   private static final FieldDescriptor PAYLOAD = ENVELOPE.getFields().get(0);
 
-  private final Handler handler;
+  private final PageHandler handler;
 
-  PagesService(Handler handler) {
+  PagesService(PageHandler handler) {
     this.handler = handler;
   }
 

@@ -1,5 +1,8 @@
 package hbasefdw.indexing;
 
+import hbasefdw.observer.GatewayObserver;
+import hbasefdw.observer.Hooks;
+import hbasefdw.observer.PageHandler;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -9,18 +12,18 @@ import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Mutation;
 import org.apache.hadoop.hbase.coprocessor.ObserverContext;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
-import org.apache.hadoop.hbase.coprocessor.RegionObserver;
 import org.apache.hadoop.hbase.regionserver.MiniBatchOperationInProgress;
 import org.apache.hadoop.hbase.util.Pair;
 
 /** The hooks of a table that has indexes. They change nothing that a scan sees. */
-final class DataObserver implements RegionObserver {
+final class DataObserver extends GatewayObserver {
   private static final String BULK_LOAD = "files were bulk-loaded";
 
   private final RegionIndexes indexes;
   private final WriteIndexer indexer;
 
-  DataObserver(RegionIndexes indexes) {
+  DataObserver(PageHandler pages, RegionIndexes indexes) {
+    super(pages);
     this.indexes = indexes;
     indexer = new WriteIndexer(indexes);
   }

@@ -2,6 +2,9 @@ package hbasefdw.indexing;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import hbasefdw.observer.GatewayObserver;
+import hbasefdw.observer.Hooks;
+import hbasefdw.observer.PageHandler;
 import hbasefdw.source.RowRange;
 import java.io.IOException;
 import java.util.List;
@@ -15,7 +18,6 @@ import org.apache.hadoop.hbase.client.Mutation;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.coprocessor.ObserverContext;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
-import org.apache.hadoop.hbase.coprocessor.RegionObserver;
 import org.apache.hadoop.hbase.regionserver.MiniBatchOperationInProgress;
 import org.apache.hadoop.hbase.regionserver.Region;
 import org.apache.hadoop.hbase.regionserver.Store;
@@ -27,7 +29,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The hooks of a table of entries. They keep users out, and sweep after a major compaction. */
-final class EntryObserver implements RegionObserver {
+final class EntryObserver extends GatewayObserver {
   private static final Logger LOG = LoggerFactory.getLogger(EntryObserver.class);
   private static final Semaphore ONE_SWEEP_PER_SERVER = new Semaphore(1);
 
@@ -35,7 +37,8 @@ final class EntryObserver implements RegionObserver {
   private final ServerLink link;
   private final AtomicBoolean isSweepWaiting = new AtomicBoolean();
 
-  EntryObserver(Region region, ServerLink link) {
+  EntryObserver(PageHandler pages, Region region, ServerLink link) {
+    super(pages);
     this.region = region;
     this.link = link;
   }
@@ -50,7 +53,9 @@ final class EntryObserver implements RegionObserver {
   @Override
   public void preScannerOpen(ObserverContext<RegionCoprocessorEnvironment> context, Scan scan)
       throws IOException {
-    Hooks.guarded(Rights::requireSuperuser);
+    if (!asksForPage(scan)) {
+      Hooks.guarded(Rights::requireSuperuser);
+    }
   }
 
   @Override

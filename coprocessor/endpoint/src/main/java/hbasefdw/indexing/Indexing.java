@@ -1,5 +1,7 @@
 package hbasefdw.indexing;
 
+import hbasefdw.observer.Hooks;
+import hbasefdw.observer.PageHandler;
 import hbasefdw.page.PageProgress;
 import hbasefdw.page.PageTask;
 import java.io.IOException;
@@ -9,7 +11,7 @@ import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
 import org.apache.hadoop.hbase.coprocessor.RegionObserver;
 import org.apache.hadoop.hbase.regionserver.Region;
 
-/** A region's part in indexes. Only tables that have or hold one pay for an observer. */
+/** A region's part in indexes. Only tables that have or hold one pay for their hooks. */
 public final class Indexing {
   private static final String HOLDS_ENTRIES_ATTRIBUTE = "hbase_fdw.holds_entries";
 
@@ -18,7 +20,7 @@ public final class Indexing {
   private volatile Optional<RegionObserver> observer = Optional.empty();
 
   /** It never throws. A region in which it fails keeps no index. */
-  public void start(RegionCoprocessorEnvironment environment) {
+  public void start(RegionCoprocessorEnvironment environment, PageHandler pages) {
     Hooks.quietly(
         () -> {
           Region region = environment.getRegion();
@@ -27,9 +29,9 @@ public final class Indexing {
           boolean takesWrites =
               region.getRegionInfo().getReplicaId() == RegionInfo.DEFAULT_REPLICA_ID;
           if (region.getTableDescriptor().getValue(HOLDS_ENTRIES_ATTRIBUTE) != null) {
-            observer = Optional.of(new EntryObserver(region, link));
+            observer = Optional.of(new EntryObserver(pages, region, link));
           } else if (takesWrites && !indexes.all.isEmpty()) {
-            observer = Optional.of(new DataObserver(indexes));
+            observer = Optional.of(new DataObserver(pages, indexes));
           }
         });
   }

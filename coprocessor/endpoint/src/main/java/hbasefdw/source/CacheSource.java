@@ -25,6 +25,8 @@ final class CacheSource implements AutoCloseable {
   /** The overlay has gone by these keys, even if their slice was not consumed. */
   private RowRange lastKeys;
 
+  private boolean hasMetLargeRow;
+
   CacheSource(
       PageTask pageTask, ChunkUser task, RegionRead read, HookedScanner anchor, ChunkMap chunks) {
     this.task = task;
@@ -78,7 +80,13 @@ final class CacheSource implements AutoCloseable {
   }
 
   private boolean enter(RowRange wanted) throws IOException {
-    chunk = finder.find(wanted);
+    try {
+      chunk = hasMetLargeRow ? null : finder.find(wanted);
+    } catch (RowTooLargeException e) {
+      // A chunk reaches beyond what is wanted, so the row may be none of this page's.
+      hasMetLargeRow = true;
+      chunk = null;
+    }
     if (chunk == null) {
       return false;
     }

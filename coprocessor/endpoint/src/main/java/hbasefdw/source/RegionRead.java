@@ -13,6 +13,7 @@ import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.regionserver.HRegion;
+import org.apache.hadoop.hbase.security.visibility.Authorizations;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /** What every source of one page reads, on what terms, and into which batch. */
@@ -94,6 +95,9 @@ final class RegionRead {
   Scan scan(RowRange range, boolean reversed) throws IOException {
     Scan scan = range.toScan(reversed).setCacheBlocks(cacheBlocks).readVersions(scope.versions());
     families.forEach(scan::addFamily);
+    if (!scope.authorizations().isEmpty()) {
+      scan.setAuthorizations(new Authorizations(scope.authorizations()));
+    }
     return readsNothing
         ? scan.setTimeRange(0, 0)
         : scan.setTimeRange(scope.minTimestamp(), scope.timestampLimit());

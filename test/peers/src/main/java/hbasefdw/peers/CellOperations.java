@@ -21,6 +21,8 @@ import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.security.access.Permission;
+import org.apache.hadoop.hbase.security.visibility.Authorizations;
+import org.apache.hadoop.hbase.security.visibility.CellVisibility;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /** Writes, deletes and reads cells. */
@@ -29,7 +31,8 @@ final class CellOperations {
   private record CellData(
       byte[] row, byte[] family, byte[] qualifier, byte[] value, Long timestamp) {}
 
-  private record Puts(String table, List<CellData> cells, List<String> readers, Long ttlMs) {}
+  private record Puts(
+      String table, List<CellData> cells, List<String> readers, Long ttlMs, String visibility) {}
 
   private record Deletion(
       String table,
@@ -41,7 +44,7 @@ final class CellOperations {
 
   private record Change(String table, byte[] row, byte[] family, byte[] qualifier, byte[] value) {}
 
-  private record ScanOptions(String table, int versions) {}
+  private record ScanOptions(String table, int versions, List<String> authorizations) {}
 
   private final Connection connection;
 
@@ -69,6 +72,9 @@ final class CellOperations {
     for (Put put : rows.values()) {
       if (!cellAcl.isEmpty()) {
         put.setACL(cellAcl);
+      }
+      if (puts.visibility() != null) {
+        put.setCellVisibility(new CellVisibility(puts.visibility()));
       }
       if (puts.ttlMs() != null) {
         put.setTTL(puts.ttlMs());
@@ -122,8 +128,12 @@ final class CellOperations {
 
   private List<CellData> scan(ScanOptions options) throws IOException {
     List<CellData> cells = new ArrayList<>();
+    Scan scan = new Scan().readVersions(options.versions());
+    if (!options.authorizations().isEmpty()) {
+      scan.setAuthorizations(new Authorizations(options.authorizations()));
+    }
     try (Table table = open(options.table());
-        ResultScanner scanner = table.getScanner(new Scan().readVersions(options.versions()))) {
+        ResultScanner scanner = table.getScanner(scan)) {
       for (Result row : scanner) {
         for (Cell cell : row.rawCells()) {
           cells.add(

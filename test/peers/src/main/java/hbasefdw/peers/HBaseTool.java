@@ -4,12 +4,17 @@ import java.io.IOException;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.security.UserGroupInformation;
 
 /** HBase's own Java client, driven by JSON lines: the tests' independent witness. */
 public final class HBaseTool {
   private HBaseTool() {}
 
+  /** Under Kerberos, the arguments are a principal and its keytab. */
   public static void main(String[] args) throws IOException {
+    if (args.length > 0) {
+      UserGroupInformation.loginUserFromKeytab(args[0], args[1]);
+    }
     try (Connection connection = ConnectionFactory.createConnection();
         Admin admin = connection.getAdmin()) {
       var lines = new JsonLines();

@@ -1,4 +1,4 @@
-#include "client/rpc/exceptions.h"
+#include "client/exceptions.h"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 
 #include "client/bytes.h"
 
-namespace hbase_fdw::rpc {
+namespace hbase_fdw {
 namespace {
 
 // The server sends no superclasses, so subclasses are listed too. The name decides before
@@ -163,4 +163,4 @@ CallError TranslateException(const wire::Exception& exception, const CallSubject
   return failure.WithNoEffect(failure.remedy() != Remedy::kTryAFewTimes);
 }
 
-}  // namespace hbase_fdw::rpc
+}  // namespace hbase_fdw

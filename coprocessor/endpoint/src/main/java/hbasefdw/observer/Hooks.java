@@ -1,4 +1,4 @@
-package hbasefdw.indexing;
+package hbasefdw.observer;
 
 import java.io.IOException;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
@@ -6,9 +6,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Anything but an IOException that escapes an observer's hook aborts the region server. */
-final class Hooks {
-  interface Body {
+public final class Hooks {
+  /** The work of a hook. */
+  public interface Body {
     void run() throws IOException;
+  }
+
+  interface Source<T> {
+    T get() throws IOException;
   }
 
   private static final Logger LOG = LoggerFactory.getLogger(Hooks.class);
@@ -16,16 +21,24 @@ final class Hooks {
   private Hooks() {}
 
   /** A failure fails the operation that the hook is in. */
-  static void guarded(Body body) throws IOException {
+  public static void guarded(Body body) throws IOException {
+    guardedValue(
+        () -> {
+          body.run();
+          return null;
+        });
+  }
+
+  static <T> T guardedValue(Source<T> source) throws IOException {
     try {
-      body.run();
+      return source.get();
     } catch (RuntimeException | Error e) {
       throw new DoNotRetryIOException("hbase_fdw failed in a hook", e);
     }
   }
 
   /** A failure is only logged. */
-  static void quietly(Body body) {
+  public static void quietly(Body body) {
     try {
       body.run();
     } catch (IOException | RuntimeException | Error e) {

@@ -1,4 +1,4 @@
-#include "client/rpc/socket.h"
+#include "client/net/socket.h"
 
 #include <fmt/format.h>
 #include <netinet/in.h>
@@ -12,20 +12,10 @@
 #include <system_error>
 #include <utility>
 
-namespace hbase_fdw::rpc {
+namespace hbase_fdw::net {
 namespace {
 
-constexpr std::chrono::milliseconds kResolverTick(100);
-
 std::string Describe(int error) { return std::generic_category().message(error); }
-
-CallError CouldNotConnect(Remedy remedy, const Address& address, std::string_view reason) {
-  return {remedy, Error(sqlstate::kUnableToConnect,
-                        fmt::format("could not connect to HBase server {}", address.ToString()),
-                        fmt::format("{}.", reason),
-                        "This machine must reach every master and region server, under the name "
-                        "and port that HBase gives for it.")};
-}
 
 void Enable(int descriptor, int level, int option) {
   const int on = 1;
@@ -40,6 +30,22 @@ int PendingError(int descriptor) {
 
 }  // namespace
 
+CallError CouldNotConnect(Remedy remedy, const Address& address, std::string_view reason) {
+  return {remedy, Error(sqlstate::kUnableToConnect,
+                        fmt::format("could not connect to HBase server {}", address.ToString()),
+                        fmt::format("{}.", reason),
+                        "This machine must reach every master and region server, under the name "
+                        "and port that HBase gives for it.")};
+}
+
+CallError TimedOut(const Address& address, std::chrono::milliseconds timeout) {
+  return {Remedy::kRelocate,
+          Error(sqlstate::kConnectionFailure,
+                fmt::format("a call to HBase server {} timed out", address.ToString()),
+                fmt::format("No answer came within {} ms.", timeout.count()),
+                "Check the server's health, or raise the server option \"call_timeout\".")};
+}
+
 CallError ConnectionLost(const Address& address, std::string_view reason) {
   return {Remedy::kRelocate,
           Error(sqlstate::kConnectionFailure,
@@ -47,21 +53,20 @@ CallError ConnectionLost(const Address& address, std::string_view reason) {
                 fmt::format("{}.", reason), "Check that the server is up, and look in its log.")};
 }
 
-Socket::Socket(Address address, HostProcess& host, Duration connect_deadline)
-    : address_(std::move(address)), host_(host), connect_deadline_(connect_deadline) {
+DescriptorShare::DescriptorShare(HostProcess& host, const Address& server) : host_(host) {
   if (!host_.AcquireDescriptor()) {
     throw CallError(Remedy::kTryAFewTimes,
                     Error(sqlstate::kInsufficientResources,
-                          fmt::format("could not connect to HBase server {}", address_.ToString()),
+                          fmt::format("could not connect to HBase server {}", server.ToString()),
                           "This session has too many open files.",
                           "Raise max_files_per_process, and the system's limit if need be."));
   }
 }
 
-Socket::~Socket() {
-  CloseDescriptor();
-  host_.ReleaseDescriptor();
-}
+Socket::Socket(Address address, HostProcess& host, Duration connect_deadline)
+    : address_(std::move(address)), share_(host, address_), connect_deadline_(connect_deadline) {}
+
+Socket::~Socket() { CloseDescriptor(); }
 
 void Socket::Connect(std::span<const pollfd> sockets, Duration now) {
   if (descriptor_ < 0) {
@@ -79,6 +84,8 @@ void Socket::Connect(std::span<const pollfd> sockets, Duration now) {
       TryNextAddress(error, now);
     } else {
       connected_ = true;
+      const char* name = resolver_->canonical_name();
+      canonical_name_ = name != nullptr ? name : address_.host;
       resolver_.reset();
     }
   } else if (now >= attempt_deadline_) {
@@ -110,7 +117,7 @@ void Socket::TryNextAddress(int last_error, Duration now) {
 }
 
 Duration Socket::NextStep(Duration now) const {
-  return descriptor_ < 0 ? std::min<Duration>(now + kResolverTick, connect_deadline_)
+  return descriptor_ < 0 ? std::min<Duration>(now + Resolver::kTick, connect_deadline_)
                          : attempt_deadline_;
 }
 
@@ -134,11 +141,6 @@ size_t Socket::Receive(std::span<char> buffer) {
   return BytesMoved(result);
 }
 
-bool Socket::IsQuiet() const {
-  char byte = 0;
-  return recv(descriptor_, &byte, 1, MSG_PEEK) < 0 && errno == EAGAIN;
-}
-
 size_t Socket::BytesMoved(ssize_t result) const {
   if (result >= 0) return static_cast<size_t>(result);
   if (errno == EAGAIN || errno == EINTR) return 0;
@@ -149,4 +151,4 @@ void Socket::CloseDescriptor() {
   if (descriptor_ >= 0) close(std::exchange(descriptor_, -1));
 }
 
-}  // namespace hbase_fdw::rpc
+}  // namespace hbase_fdw::net

@@ -12,21 +12,37 @@
 #include <vector>
 
 #include "client/address.h"
+#include "client/call.h"
+#include "client/call_error.h"
 #include "client/host_process.h"
-#include "client/rpc/resolver.h"
-#include "client/transport.h"
+#include "client/net/resolver.h"
+#include "client/net/stream.h"
 
-namespace hbase_fdw::rpc {
+namespace hbase_fdw::net {
 
-class Socket {
+// The right to open one descriptor, on the way to a server.
+class DescriptorShare {
  public:
-  // Times are by Transport::TimeWaited().
+  DescriptorShare(HostProcess& host, const Address& server);
+  DescriptorShare(const DescriptorShare&) = delete;
+  DescriptorShare& operator=(const DescriptorShare&) = delete;
+  ~DescriptorShare() { host_.ReleaseDescriptor(); }
+
+ private:
+  HostProcess& host_;
+};
+
+class Socket final : public Stream {
+ public:
+  // Times are by EventLoop::TimeWaited().
   Socket(Address address, HostProcess& host, Duration connect_deadline);
   Socket(const Socket&) = delete;
   Socket& operator=(const Socket&) = delete;
-  ~Socket();
+  ~Socket() override;
 
   [[nodiscard]] bool connected() const { return connected_; }
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+  [[nodiscard]] const std::string& canonical_name() const { return canonical_name_; }
 
   // Takes the next step, given the outcome of a wait for what AddSockets() named, if there was one.
   void Connect(std::span<const pollfd> sockets, Duration now);
@@ -35,12 +51,8 @@ class Socket {
 
   void AddSockets(std::vector<pollfd>& sockets, bool wants_to_send) const;
 
-  // Both return how many bytes they moved, which is 0 if they would have had to wait.
-  size_t Send(std::string_view bytes);
-  size_t Receive(std::span<char> buffer);
-
-  // False if the peer has closed the connection, or sent something.
-  [[nodiscard]] bool IsQuiet() const;
+  size_t Send(std::string_view bytes) override;
+  size_t Receive(std::span<char> buffer) override;
 
  private:
   void TryNextAddress(int last_error, Duration now);
@@ -48,15 +60,18 @@ class Socket {
   [[nodiscard]] size_t BytesMoved(ssize_t result) const;
 
   Address address_;
-  HostProcess& host_;
+  DescriptorShare share_;
   Duration connect_deadline_;
   std::optional<Resolver> resolver_;
   const ares_addrinfo_node* next_address_ = nullptr;
   Duration attempt_deadline_{};
   int descriptor_ = -1;
   bool connected_ = false;
+  std::string canonical_name_;
 };
 
+CallError CouldNotConnect(Remedy remedy, const Address& address, std::string_view reason);
+CallError TimedOut(const Address& address, std::chrono::milliseconds timeout);
 CallError ConnectionLost(const Address& address, std::string_view reason);
 
-}  // namespace hbase_fdw::rpc
+}  // namespace hbase_fdw::net

@@ -1,10 +1,10 @@
-#include "client/rpc/resolver.h"
+#include "client/net/resolver.h"
 
 #include <algorithm>
 #include <iterator>
 #include <string>
 
-namespace hbase_fdw::rpc {
+namespace hbase_fdw::net {
 namespace {
 
 // Leaves time to ask a second name server within the default connect_timeout.
@@ -27,7 +27,7 @@ Resolver::Resolver(const Address& address) {
     return;
   }
   ares_addrinfo_hints hints{};
-  hints.ai_flags = ARES_AI_NUMERICSERV;
+  hints.ai_flags = ARES_AI_NUMERICSERV | ARES_AI_CANONNAME;
   hints.ai_family = AF_UNSPEC;
   hints.ai_socktype = SOCK_STREAM;
   ares_getaddrinfo(channel_, address.host.c_str(), port.c_str(), &hints, OnResult, this);
@@ -48,6 +48,8 @@ void Resolver::Advance(std::span<const pollfd> sockets) {
 
 const ares_addrinfo_node* Resolver::addresses() const { return result_ ? result_->nodes : nullptr; }
 
+const char* Resolver::canonical_name() const { return result_ ? result_->name : nullptr; }
+
 const char* Resolver::failure() const { return ares_strerror(status_.value_or(ARES_ETIMEOUT)); }
 
 void Resolver::OnSocket(void* self, ares_socket_t socket, int readable, int writable) noexcept {
@@ -65,4 +67,4 @@ void Resolver::OnResult(void* self, int status, int /*timeouts*/, ares_addrinfo*
   resolver.result_.reset(result);
 }
 
-}  // namespace hbase_fdw::rpc
+}  // namespace hbase_fdw::net

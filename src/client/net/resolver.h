@@ -5,6 +5,7 @@
 #include <poll.h>
 
 #include <array>
+#include <chrono>
 #include <memory>
 #include <optional>
 #include <span>
@@ -12,10 +13,13 @@
 
 #include "client/address.h"
 
-namespace hbase_fdw::rpc {
+namespace hbase_fdw::net {
 
 class Resolver {
  public:
+  // Advance() is due this often.
+  static constexpr std::chrono::milliseconds kTick{100};
+
   explicit Resolver(const Address& address);
   Resolver(const Resolver&) = delete;
   Resolver& operator=(const Resolver&) = delete;
@@ -29,6 +33,7 @@ class Resolver {
   // Once done: a linked list, or else null and the reason.
   [[nodiscard]] const ares_addrinfo_node* addresses() const;
   [[nodiscard]] const char* failure() const;
+  [[nodiscard]] const char* canonical_name() const;  // may be null
 
  private:
   static void OnSocket(void* self, ares_socket_t socket, int readable, int writable) noexcept;
@@ -41,4 +46,4 @@ class Resolver {
   std::unique_ptr<ares_addrinfo, decltype(&ares_freeaddrinfo)> result_{nullptr, ares_freeaddrinfo};
 };
 
-}  // namespace hbase_fdw::rpc
+}  // namespace hbase_fdw::net

@@ -7,7 +7,7 @@
 #include "client/call_error.h"
 #include "hbase.pb.h"
 
-namespace hbase_fdw::rpc {
+namespace hbase_fdw {
 
 // Who was asked, and about what.
 struct CallSubject {
@@ -17,4 +17,4 @@ struct CallSubject {
 
 CallError TranslateException(const wire::Exception& exception, const CallSubject& subject);
 
-}  // namespace hbase_fdw::rpc
+}  // namespace hbase_fdw

@@ -1,16 +1,14 @@
-#include "client/rpc/meta_table.h"
+#include "client/meta_table.h"
 
 #include <cstdint>
 #include <limits>
 #include <optional>
 #include <string_view>
 
-#include "client/rpc/framing.h"
+#include "hbase.pb.h"
 
-namespace hbase_fdw::rpc {
+namespace hbase_fdw {
 namespace {
-
-constexpr std::string_view kProtobufMagic = "PBUF";
 
 // Empty for a region that has closed and names no server.
 std::optional<Address> ParseServer(std::string_view text) {
@@ -30,7 +28,7 @@ wire::RegionInfo ParseRegionInfo(std::string_view value) {
 
 }  // namespace
 
-Region MetaRegion(const Address& server) { return {"hbase:meta", "hbase:meta,,1", {}, server}; }
+Region MetaRegion(const Address& server) { return {kMetaTable, "hbase:meta,,1", {}, server}; }
 
 ScanOptions MetaScan(const std::string& table) {
   ScanOptions options;
@@ -64,4 +62,15 @@ std::vector<Region> ReadRegions(const std::string& table, const RowPage& meta_ro
   return regions;
 }
 
-}  // namespace hbase_fdw::rpc
+std::set<Address> ReadServers(const RowPage& meta_rows) {
+  std::set<Address> servers;
+  for (size_t i = 1; i < meta_rows.cells.size(); ++i) {
+    const Cell& server = meta_rows.cells[i - 1];
+    const Cell& state = meta_rows.cells[i];
+    if (state.row != server.row || state.value != "OPEN") continue;
+    if (const std::optional<Address> address = ParseServer(server.value)) servers.insert(*address);
+  }
+  return servers;
+}
+
+}  // namespace hbase_fdw

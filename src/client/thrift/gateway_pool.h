@@ -1,0 +1,77 @@
+// Spreads calls over the gateways that answer. A call waits until any connection is free, so a
+// gateway that is dead, or has no thread to spare, holds up none.
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/net/network.h"
+#include "client/thrift/gateway_connection.h"
+#include "client/transport.h"
+
+namespace hbase_fdw::thrift {
+
+struct Reply {
+  Address gateway;
+  std::string message;
+};
+
+class GatewayPool final : private net::Activity {
+ public:
+  GatewayPool(net::Network& network, const std::vector<Address>& gateways);
+
+  // Only queues the message. Its call_timeout starts when it has a connection.
+  CallPointer<Reply> Start(std::string message);
+
+  [[nodiscard]] const ClusterOptions& options() const { return network_.options(); }
+  [[nodiscard]] std::vector<OpenConnection> Connections() const;
+  void CloseIdleConnections() noexcept;
+
+ private:
+  class Exchange;
+
+  struct Gateway {
+    Address address;
+    // Of the last attempt to connect, if that failed.
+    std::optional<CallError> failure = std::nullopt;
+    Duration failed_at{};
+    uint64_t calls_before_failure = 0;
+  };
+
+  struct Line {
+    Line(net::Network& network, Gateway& to) : gateway(to), connection(network, to.address) {}
+
+    Gateway& gateway;
+    GatewayConnection connection;
+    Exchange* call = nullptr;
+    Duration call_deadline = Duration::max();
+    // Its place among the sockets of the wait.
+    size_t first_socket = 0;
+    size_t socket_count = 0;
+  };
+
+  [[nodiscard]] size_t call_count() const override;
+  [[nodiscard]] bool is_sending() const override;
+  void Advance(std::span<const pollfd> sockets, Duration now) override;
+  void AddSockets(std::vector<pollfd>& sockets) override;
+  [[nodiscard]] Duration NextDeadline(Duration now) const override;
+
+  // Returns false if the line has failed.
+  bool AdvanceLine(Line& line, std::span<const pollfd> sockets, Duration now);
+  void Dispatch(Duration now);
+  void OpenLines(Duration now);
+  void NoteFailure(Gateway& gateway, const CallError& failure, Duration now) const;
+  [[nodiscard]] CallError NoneAnswers() const;
+  void Drop(Exchange& call) noexcept;
+
+  net::Network& network_;
+  std::vector<Gateway> gateways_;
+  std::list<Line> lines_;
+  std::list<Exchange*> waiting_;
+  uint64_t calls_started_ = 0;
+};
+
+}  // namespace hbase_fdw::thrift
