@@ -2,7 +2,6 @@ cmake_minimum_required(VERSION 3.22)
 project(hbase_fdw LANGUAGES CXX)
 
 option(HBASE_FDW_TESTS "Build the unit tests" OFF)
-option(HBASE_FDW_WERROR "Treat warnings as errors" OFF)
 find_program(PG_CONFIG pg_config REQUIRED)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -48,7 +47,7 @@ add_library(idl STATIC ${idl_sources})
 target_include_directories(idl SYSTEM PUBLIC "${idl_directory}")
 target_link_libraries(idl PUBLIC PkgConfig::THRIFT Boost::boost)
 
-add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${HBASE_FDW_WERROR}>:-Werror>)
+add_compile_options(-Wall -Wextra -Wshadow)
 
 # This library is not given PostgreSQL's headers, so it cannot come to depend on them.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/client/*.cpp src/core/*.cpp)

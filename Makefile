@@ -11,7 +11,7 @@
 #                                            KEEP=1 leaves the cluster up and loaded for the next run
 #                                            QUERIES may also name scaling and dashboards
 #   make bench-kernels [JMH='arguments']     the coprocessor's kernels alone, with no cluster
-#   make cluster-up [SERVERS=2] [PHOENIX=1] [THRIFT=1] [SECURED=1]
+#   make cluster-up [SERVERS=2] [PHOENIX=1] [THRIFT=1] [SECURED=1] [HDFS=1]
 #                                            a throw-away cluster with the current code installed
 #   make cluster-down
 #   make lint, make format
@@ -36,7 +36,7 @@ PACKAGES := ca-certificates cmake g++ libboost-dev libc-ares-dev libfmt-dev libk
   python3-venv thrift-compiler
 SECURITY_PACKAGES := krb5-admin-server krb5-kdc krb5-user openssl
 TEST_PACKAGES := $(PACKAGES) $(SECURITY_PACKAGES) iproute2 libgtest-dev
-LINT_PACKAGES := $(TEST_PACKAGES) clang-format-19 clang-tidy-19 shellcheck
+LINT_PACKAGES := $(TEST_PACKAGES) clang-22 clang-format-19 clang-tidy-22 shellcheck
 
 EXTENSION := build/extension
 JAR := build/hbase_fdw-coprocessor.jar
@@ -106,7 +106,7 @@ cluster-parts: all jar build/peers/hbase.classpath
 cluster-up: packages cluster-parts $(if $(with_phoenix),build/peers/phoenix.classpath)
 	$(SYSTEM_PYTHON) -m cluster --directory '$(CLUSTER)' --servers $(SERVERS) \
 	  $(if $(with_phoenix),--phoenix) $(if $(filter-out 0,$(THRIFT)),--thrift) \
-	  $(if $(is_secured),--secured) up
+	  $(if $(is_secured),--secured) $(if $(filter-out 0,$(HDFS)),--hdfs) up
 
 cluster-down:
 	$(SYSTEM_PYTHON) -m cluster --directory '$(CLUSTER)' down
@@ -186,15 +186,14 @@ lint-java: lint-tools
 	$(MAVEN) -f coprocessor/pom.xml -Plint,jmh -DskipTests clean package
 	$(MAVEN) -f test/peers/pom.xml -Plint clean compile
 
-# clang-tidy has a build tree of its own, since it cannot read GCC's precompiled headers.
+# clang-tidy has a build tree of its own, for precompiled headers that it can read.
 lint-cpp: lint-tools
 	@clang-format-19 --dry-run --Werror $(cpp_files)
-	$(configure) -B build/lint/warnings -DCMAKE_BUILD_TYPE=None -DHBASE_FDW_TESTS=ON -DHBASE_FDW_WERROR=ON
-	cmake --build build/lint/warnings
-	$(configure) -B build/lint/cpp -DCMAKE_BUILD_TYPE=Debug -DHBASE_FDW_TESTS=ON \
-	  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
-	cmake --build build/lint/cpp --target messages idl
-	run-clang-tidy-19 -quiet -p build/lint/cpp -source-filter '$(CURDIR)/(src|test)/.*'
+	$(configure) -B build/lint/cpp -DCMAKE_BUILD_TYPE=None -DHBASE_FDW_TESTS=ON \
+	  -DCMAKE_CXX_COMPILER=clang++-22
+	cmake --build build/lint/cpp --target \
+	  $(patsubst %,CMakeFiles/%.dir/cmake_pch.hxx.pch,core hbase_fdw unit_tests)
+	run-clang-tidy-22 -quiet -p build/lint/cpp -source-filter '$(CURDIR)/(src|test)/.*'
 
 format: lint-tools
 	@clang-format-19 -i $(cpp_files)

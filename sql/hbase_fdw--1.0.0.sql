@@ -63,6 +63,13 @@ RETURNS TABLE (role text, address text, started_at timestamptz, regions bigint,
                requests_per_second bigint, used_heap_mb bigint, max_heap_mb bigint)
 AS 'MODULE_PATHNAME' LANGUAGE C ROWS 10;
 
+CREATE FUNCTION hbase_statistics(server text)
+RETURNS TABLE (region_server text, jar_version text, pages bigint, refusals bigint, failures bigint,
+               running_pages bigint, waiting_pages bigint, page_bytes bigint, rows_from_cache bigint,
+               rows_from_files bigint, rows_from_scanner bigint, cache_hits bigint,
+               cache_bytes bigint, cache_limit_bytes bigint)
+AS 'MODULE_PATHNAME' LANGUAGE C ROWS 10;
+
 CREATE FUNCTION hbase_connections()
 RETURNS TABLE (server text, hbase_user text, address text, service text, calls integer, tls boolean,
                protection text)

@@ -26,6 +26,11 @@ class CallError : public Error {
 
   [[nodiscard]] Remedy remedy() const { return remedy_; }
 
+  // HBase 2.5 never admits a batch that is larger than the quota.
+  [[nodiscard]] bool asks_for_fewer_rows() const {
+    return state() == sqlstate::kConfigurationLimitExceeded;
+  }
+
   // Whether it is known that the request was not carried out.
   [[nodiscard]] bool had_no_effect() const { return had_no_effect_; }
   [[nodiscard]] CallError WithNoEffect(bool is_known = true) const {
@@ -34,9 +39,18 @@ class CallError : public Error {
     return copy;
   }
 
+  // Whether it may still be carried out, and so overtake a later request.
+  [[nodiscard]] bool is_under_way() const { return is_under_way_; }
+  [[nodiscard]] CallError StillUnderWay() const {
+    CallError copy = *this;
+    copy.is_under_way_ = true;
+    return copy;
+  }
+
  private:
   Remedy remedy_;
   bool had_no_effect_ = false;
+  bool is_under_way_ = false;
 };
 
 // `fault` completes the sentence "The reply ...".

@@ -69,7 +69,8 @@ struct ClusterOptions {
   std::chrono::milliseconds connect_timeout = std::chrono::seconds(5);
   std::chrono::milliseconds call_timeout = std::chrono::seconds(60);
   // How long to go on after a failure without any progress.
-  std::chrono::milliseconds retry_timeout = std::chrono::seconds(60);
+  // By default HBase takes 90 s to notice a dead machine, and may block writes for as long.
+  std::chrono::milliseconds retry_timeout = std::chrono::minutes(3);
 
   // For people to read.
   [[nodiscard]] std::string Identity() const {

@@ -13,6 +13,8 @@ namespace {
 
 constexpr size_t kProbesInFlight = 16;
 
+}  // namespace
+
 std::optional<plan::Page> AwaitPage(Transport& transport, Call<std::string>& call,
                                     const Region& region) {
   try {
@@ -22,8 +24,6 @@ std::optional<plan::Page> AwaitPage(Transport& transport, Call<std::string>& cal
     return std::nullopt;
   }
 }
-
-}  // namespace
 
 EndpointCoverage ProbeRegions(Transport& transport, const RegionMap& map, JarCheck check) {
   const std::vector<Region>& regions = map.regions();

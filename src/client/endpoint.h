@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -13,6 +14,9 @@ namespace hbase_fdw {
 
 // Throws unless the page's status is OK or UNSUPPORTED.
 plan::Page ParsePage(const std::string& reply, const Region& region);
+// Nothing if the region lacks the Endpoint.
+std::optional<plan::Page> AwaitPage(Transport& transport, Call<std::string>& call,
+                                    const Region& region);
 
 // These words tell a region's refusal of a row (RowSummaries.java) from its other failures.
 inline constexpr std::string_view kTooLargeForJsonb = "is too large for a jsonb column";

@@ -39,6 +39,7 @@ inline constexpr SqlState kUndefinedTable = "42P01";
 inline constexpr SqlState kDuplicateTable = "42P07";
 inline constexpr SqlState kInvalidTableDefinition = "42P16";
 inline constexpr SqlState kInsufficientResources = "53000";
+inline constexpr SqlState kConfigurationLimitExceeded = "53400";
 inline constexpr SqlState kProgramLimitExceeded = "54000";
 inline constexpr SqlState kObjectNotInPrerequisiteState = "55000";
 inline constexpr SqlState kFdwError = "HV000";

@@ -37,12 +37,12 @@ constexpr auto kBusy = std::to_array<std::string_view>({
     "PleaseHoldException",
     "RegionTooBusyException",
     "RetryImmediatelyException",
-    "RpcThrottlingException",
     "VisibilityControllerNotReadyException",
 });
 
 // Inside a Multi reply they come without `do_not_retry`.
 constexpr auto kFinal = std::to_array<std::string_view>({
+    "ConstraintException",
     "DoNotRetryIOException",
     "FailedSanityCheckException",
     "FatalConnectionException",
@@ -139,6 +139,12 @@ CallError Translate(std::string_view name, const wire::Exception& exception,
   if (IsAmong(name, kOverLimit)) {
     return final_error(sqlstate::kProgramLimitExceeded, request + " exceeds one of HBase's limits",
                        "Make the rows smaller, or have an operator raise the limit.");
+  }
+  if (name == "RpcThrottlingException") {
+    return {
+        Remedy::kBackOff,
+        Error(sqlstate::kConfigurationLimitExceeded, "an HBase quota holds up " + request, detail,
+              R"(Have an operator raise the quota, or raise the option "retry_timeout".)")};
   }
   if (name == "UnknownProtocolException") {
     return {Remedy::kAvoidEndpoint,

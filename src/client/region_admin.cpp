@@ -26,14 +26,18 @@ class Compaction {
   template <class Predicate>
   void Run(const std::string& table, Predicate is_wanted) {
     last_work_ = transport_.TimeWaited();
-    while (!WithRetries(transport_, Stage::kStarting, [&] { return Step(table, is_wanted); })) {
+    while (true) {
+      const Duration start = transport_.TimeWaited();
+      if (WithRetries(transport_, Stage::kStarting, [&] { return Step(table, is_wanted); })) return;
       if (transport_.TimeWaited() - last_work_ > cluster_.options().retry_timeout) {
         throw Error(sqlstate::kObjectNotInPrerequisiteState,
                     fmt::format("HBase did not compact table \"{}\"", table),
                     "No region of it began within \"retry_timeout\". The request stays queued.",
                     "Check that compactions are switched on, for the table and for its servers.");
       }
-      transport_.SleepUntil(transport_.TimeWaited() + kPollPause);
+      // With many regions, asking keeps one of the servers' few priority handlers busy.
+      const Duration asking = transport_.TimeWaited() - start;
+      transport_.SleepUntil(transport_.TimeWaited() + std::max<Duration>(kPollPause, 3 * asking));
     }
   }
 

@@ -26,7 +26,8 @@ bool IsDoubtful(Remedy remedy, Stage stage) {
 
 }  // namespace
 
-void Retry::NoteFailure(const CallError& failure, const Transport& transport, Stage stage) {
+void Retry::NoteFailure(const CallError& failure, const Transport& transport, Stage stage,
+                        Duration last_progress) {
   // A plain Error, so that no outer loop starts over.
   const auto final_error = [&](const std::string& detail) {
     return Error(failure.state(), failure.what(), detail, failure.hint());
@@ -43,13 +44,17 @@ void Retry::NoteFailure(const CallError& failure, const Transport& transport, St
   }
 
   const std::chrono::milliseconds patience = transport.options().retry_timeout;
-  if (now - first_failure_ >= patience) {
+  const Duration since = failure.remedy() == Remedy::kBackOff
+                             ? std::max(first_failure_, last_progress)
+                             : first_failure_;
+  // The last attempt begins when the time is up, since the one before may have gone by an old map.
+  if (std::max(next_attempt_, since) >= since + patience) {
     throw final_error(fmt::format("{} Attempts made no progress within \"retry_timeout\" ({} ms).",
                                   failure.detail(), patience.count()));
   }
   const std::chrono::milliseconds pause(
       kPauseMilliseconds.at(std::min(failures_++, kPauseMilliseconds.size() - 1)));
-  next_attempt_ = std::min<Duration>(now + pause, first_failure_ + patience);
+  next_attempt_ = std::min<Duration>(now + pause, std::max(now, since + patience));
 }
 
 }  // namespace hbase_fdw

@@ -15,11 +15,16 @@ enum class Stage { kStarting, kUnderWay };
 // The failures of one piece of work since it last made progress.
 class Retry {
  public:
-  // Sets the time of the next attempt, or throws the Error that ends the work.
-  void NoteFailure(const CallError& failure, const Transport& transport, Stage stage);
+  // Sets the time of the next attempt, or throws the Error that ends the work. A busy server is
+  // waited for anew whenever the larger work that this is part of makes progress.
+  void NoteFailure(const CallError& failure, const Transport& transport, Stage stage,
+                   Duration last_progress = {});
 
   // By Transport::TimeWaited().
   [[nodiscard]] Duration next_attempt() const { return next_attempt_; }
+  [[nodiscard]] Duration TimeFailing(Duration now) const {
+    return failures_ == 0 ? Duration() : now - first_failure_;
+  }
 
  private:
   size_t failures_ = 0;

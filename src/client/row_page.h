@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -41,11 +42,28 @@ struct CellPlace {
   }
 };
 
-// A scanner that waits in the middle of a row. Unless it is used, its server drops it in a minute.
+// Spares a server from keeping a scanner, and its files, until the lease ends.
+class ScannerCloser {
+ public:
+  explicit ScannerCloser(std::function<void()> close) : close_(std::move(close)) {}
+  ScannerCloser(const ScannerCloser&) = delete;
+  ScannerCloser& operator=(const ScannerCloser&) = delete;
+  ~ScannerCloser() {
+    if (close_) close_();
+  }
+
+  void Dismiss() { close_ = nullptr; }
+
+ private:
+  std::function<void()> close_;
+};
+
+// A scanner that waits for the next call. It must not outlive its transport.
 struct OpenScanner {
   Address server;
   uint64_t id = 0;
   uint64_t next_call_sequence = 0;
+  std::shared_ptr<ScannerCloser> closer;
 };
 
 struct RowPage {

@@ -86,6 +86,8 @@ struct OpenConnection {
   std::optional<Protection> protection;  // under Kerberos
 };
 
+enum class Pause : uint8_t { kBetweenStatements, kBetweenTransactions };
+
 class Transport {
  public:
   Transport(ClusterOptions options, HostProcess& host) : network_(std::move(options), host) {}
@@ -101,7 +103,7 @@ class Transport {
 
   [[nodiscard]] virtual std::vector<OpenConnection> Connections() const = 0;
   // No call is expected for a while. Closes the idle connections that cost a server much.
-  virtual void Rest() noexcept {}
+  virtual void Rest(Pause /*pause*/) noexcept {}
 
   // Ends well if a server, a gateway or a member of the quorum answers within connect_timeout.
   virtual CallPointer<std::monostate> StartPing(const Address& server) = 0;

@@ -87,6 +87,7 @@ Writer::Writer(std::shared_ptr<Cluster> cluster, std::string table)
 
 Writer::~Writer() {
   if (!is_working_) cluster_->AdoptWrites(calls_);
+  cluster_->transport().Rest(Pause::kBetweenStatements);
 }
 
 void Writer::Write(std::vector<RowWrite> rows) {
@@ -178,7 +179,8 @@ void Writer::BeginRound(Batch& batch) {
     const Region& region = batch.map->Holding(row->key);
     const size_t bytes = RowBytes(*row);
     Request*& request = filling[region.server];
-    const size_t most_rows = row->condition ? kConditionalRequestRows : kRequestRows;
+    const size_t most_rows =
+        (row->condition ? kConditionalRequestRows : kRequestRows) >> batch.halvings;
     if (request == nullptr || request->rows >= most_rows ||
         request->bytes + bytes > kRequestBytes) {
       request = &batch.requests.emplace_back();
@@ -197,7 +199,10 @@ void Writer::EndRound(Batch& batch) {
   const std::optional<CallError> failure = std::exchange(batch.failure, std::nullopt);
   if (!failure) return;
   cluster_->NoteFailure(*batch.map, *failure);
-  batch.retry.NoteFailure(*failure, cluster_->transport(), stage_);
+  const bool is_stuck = batch.retry.TimeFailing(cluster_->transport().TimeWaited()) > Duration();
+  if (failure->asks_for_fewer_rows() && is_stuck && (kRequestRows >> batch.halvings) > 1)
+    ++batch.halvings;
+  batch.retry.NoteFailure(*failure, cluster_->transport(), stage_, last_progress_);
 }
 
 void Writer::Start(Request& request) {
@@ -240,6 +245,7 @@ void Writer::Count(Batch& batch, const Rows& rows, const WriteOutcome& outcome) 
     return;
   }
   batch.retry = {};
+  last_progress_ = cluster_->transport().TimeWaited();
   stage_ = Stage::kUnderWay;
   if (outcome.condition_held) {
     rows_written_ += rows.size();
@@ -250,7 +256,8 @@ void Writer::Count(Batch& batch, const Rows& rows, const WriteOutcome& outcome) 
 
 void Writer::PrepareRetry(Batch& batch, const Rows& rows, const CallError& failure) {
   if (failure.remedy() == Remedy::kGiveUp) throw CallError(failure);
-  if (!failure.had_no_effect() && !std::ranges::all_of(rows, IsRepeatable)) {
+  if (failure.is_under_way() ||
+      (!failure.had_no_effect() && !std::ranges::all_of(rows, IsRepeatable))) {
     cluster_->NoteFailure(*batch.map, failure);
     throw UnknownOutcome(table_, failure);
   }

@@ -58,6 +58,7 @@ class Writer {
     std::shared_ptr<const RegionMap> map;
     std::list<Request> requests;
     std::optional<CallError> failure;
+    unsigned halvings = 0;  // of the size of its requests
     bool deletes = false;
     bool is_in_doubt = false;
     std::optional<Duration> end;  // once all its rows are written
@@ -78,6 +79,7 @@ class Writer {
   std::shared_ptr<Cluster> cluster_;
   std::string table_;
   Stage stage_ = Stage::kStarting;
+  Duration last_progress_{};
   std::list<Batch> batches_;  // no two of them share a key
   WriteCalls calls_;
   std::map<Server, size_t> calls_by_server_;

@@ -1,6 +1,7 @@
 // What the scheduler asks of one call, and what it gets.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -18,7 +19,8 @@ struct PageOrder {
   bool use_endpoint = false;
   uint32_t rows = 0;
   uint32_t bytes = 0;
-  bool is_long_read = false;  // an earlier page did not reach the end of these ranges
+  std::chrono::milliseconds time_waited{};  // since its first attempt failed
+  bool is_long_read = false;                // an earlier page did not reach the end of these ranges
   // In the row that starts the first range. Without the Endpoint, that is the only row asked for.
   std::optional<plan::CellPosition> resume_after;
   std::optional<OpenScanner> scanner;  // that the page before left there

@@ -185,6 +185,8 @@ void PageScheduler::StartCall(Position stretch, const Region& region,
   order.rows = page_rows_;
   order.bytes = static_cast<uint32_t>(
       std::min<size_t>(request_.page_bytes, request_.memory_bytes / Capacity(*map)));
+  order.time_waited = std::chrono::ceil<std::chrono::milliseconds>(
+      stretch->retry.TimeFailing(cluster_->transport().TimeWaited()));
   order.is_long_read = stretch->is_long_read;
   order.resume_after = stretch->resume_after;
   // After a failure, nobody knows how far the scanner has moved.
@@ -239,6 +241,7 @@ void PageScheduler::Accept(Position stretch, PageReply reply) {
   stretch->page = std::move(page);
   statistics_.regions.insert(region.name);
   stage_ = Stage::kUnderWay;
+  last_progress_ = cluster_->transport().TimeWaited();
 }
 
 // What the page did not cover becomes the next stretch.
@@ -274,7 +277,9 @@ void PageScheduler::Recover(Stretch& stretch, const CallError& failure) {
   }
   cluster_->NoteFailure(*stretch.map, failure);
   if (statistics_.retries >= request_.max_retries) throw failure;
-  stretch.retry.NoteFailure(failure, cluster_->transport(), stage_);
+  stretch.retry.NoteFailure(failure, cluster_->transport(), stage_, last_progress_);
+  if (failure.asks_for_fewer_rows() && request_.method == ReadMethod::kLookup)
+    page_rows_ = std::max(page_rows_ / 2, 1U);
   ++statistics_.retries;
 }
 

@@ -81,6 +81,7 @@ class PageScheduler {
   std::list<Stretch> stretches_;         // in the order of reading
   std::optional<plan::Page> next_page_;  // kept here in case the prefetch is cancelled
   Stage stage_;
+  Duration last_progress_{};
 
   std::optional<ReadParts> parts_;
   uint64_t rows_read_ = 0;

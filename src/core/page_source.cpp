@@ -61,6 +61,7 @@ std::string PageSource::EncodeRequest(const RangeQueue& ranges, const PageOrder&
       cluster_.options().call_timeout.count() / 4, 1, std::max(request_.page_milliseconds, 1U))));
   request.mutable_budget()->set_bytes(order.bytes);
   request.mutable_budget()->set_rows(order.rows);
+  request.set_milliseconds_waited(static_cast<uint32_t>(order.time_waited.count()));
   request.set_allow_file_reader(request_.allow_file_reader);
   request.set_allow_column_cache(request_.allow_column_cache);
   for (const std::string& label : cluster_.options().authorizations)

@@ -69,14 +69,23 @@ size_t PlainReader::RangesPerCall(const RangeQueue& ranges, const PageOrder& ord
 
 CallPointer<PageReply> PlainReader::Start(const Region& region, const RangeQueue& ranges,
                                           const PageOrder& order) {
-  return Then(
-      IsLookup(ranges.front()) ? StartLookups(region, ranges) : StartScan(region, ranges, order),
-      [this, span = SpanOf(ranges, request_.reversed), after = order.resume_after](RowPage rows) {
-        MapLimit(request_.table, request_.plan.mapping()).Charge(rows.cells);
-        plan::Page page = builder_.Build(rows, span, request_.reversed, after);
-        NoteSize(rows, page.rows().keys().lengths_size());
-        return PageReply{std::move(page), std::move(rows.scanner)};
-      });
+  auto fetch = Polling([this, call = IsLookup(ranges.front()) ? StartLookups(region, ranges)
+                                                              : StartScan(region, ranges, order)] {
+    try {
+      return call->Poll();
+    } catch (const CallError&) {
+      // The rows may have become too large for so many.
+      expected_row_bytes_ = std::max(expected_row_bytes_, kAssumedRowBytes);
+      throw;
+    }
+  });
+  return Then(std::move(fetch), [this, span = SpanOf(ranges, request_.reversed),
+                                 after = order.resume_after](RowPage rows) {
+    MapLimit(request_.table, request_.plan.mapping()).Charge(rows.cells);
+    plan::Page page = builder_.Build(rows, span, request_.reversed, after);
+    NoteSize(rows, page.rows().keys().lengths_size());
+    return PageReply{std::move(page), std::move(rows.scanner)};
+  });
 }
 
 CallPointer<RowPage> PlainReader::StartLookups(const Region& region, const RangeQueue& ranges) {

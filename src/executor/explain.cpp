@@ -101,6 +101,9 @@ std::string DescribeScannerReason(Page::ScannerReason reason, const std::string&
   switch (reason) {
     case Page::NOT_ALLOWED:
       return "The setting hbase_fdw.file_reader is off. Turn it on.";
+    case Page::SWITCHED_OFF:
+      return fmt::format("An operator has set {} to false, in hbase-site.xml or on the table.",
+                         detail);
     case Page::SECURITY:
       return "HBase checks this user's rights cell by cell. Grant READ on the table or its "
              "families.";

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "client/endpoint.h"
 #include "client/write_limits.h"
 #include "core/cell_map.h"
 #include "executor/cell_times.h"
@@ -81,17 +82,28 @@ std::map<std::string, StoredRow> FetchOldRows(const WriteTarget& target,
   return FetchRows(target, fields, keys);
 }
 
+void RefuseUnsafeMoves(const TableMapping& table, Cluster& cluster) {
+  const auto refusal = [&](const char* detail, const char* hint) {
+    return Error(
+        sqlstate::kFeatureNotSupported,
+        fmt::format(R"(cannot change a row key of foreign table "{}")", table.relation_name),
+        detail, hint);
+  };
+  if (cluster.HasVisibilityLabels(Stage::kStarting)) {
+    throw refusal("The cluster has visibility labels, which the moved cells would lose.",
+                  "If the row has none, insert it under the new key, and delete the old one.");
+  }
+  if (cluster.options().thrift && !ProbeEndpoint(cluster, table.hbase_name).IsComplete()) {
+    throw refusal("Without the coprocessor, a gateway cannot tell that the old row is unchanged.",
+                  "Attach it with hbase_attach_coprocessor(), or use transport 'rpc'.");
+  }
+}
+
 }  // namespace
 
 std::vector<bool> MoveRows(WriteTarget& target, std::vector<RowChange> moves) {
   const TableMapping& table = target.table;
-  if (!moves.empty() && target.cluster->HasVisibilityLabels(Stage::kStarting)) {
-    throw Error(
-        sqlstate::kFeatureNotSupported,
-        fmt::format(R"(cannot change a row key of foreign table "{}")", table.relation_name),
-        "The cluster has visibility labels, which the moved cells would lose.",
-        "If the row has none, insert it under the new key, and delete the old one.");
-  }
+  if (!moves.empty()) RefuseUnsafeMoves(table, *target.cluster);
   const std::map<std::string, StoredRow> old_rows = FetchOldRows(target, moves);
   // These three have an entry for each move that is still on.
   std::vector<size_t> places;

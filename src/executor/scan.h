@@ -23,6 +23,7 @@ class Scan {
   void Stop();
   void End() {
     Stop();
+    source_.cluster->transport().Rest(Pause::kBetweenStatements);
     decoder_.ReportBadRows();
   }
   // Whether the row in the scan slot still passes, now that a row joined to it has changed.

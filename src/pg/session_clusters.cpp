@@ -43,7 +43,8 @@ void OnTransaction(XactEvent event, void* /*unused*/) noexcept {
   std::erase_if(Entries(), [](const auto& each) {
     return each.second.is_outdated && !each.second.cluster->has_unsettled_writes();
   });
-  for (const auto& [key, entry] : Entries()) entry.cluster->transport().Rest();
+  for (const auto& [key, entry] : Entries())
+    entry.cluster->transport().Rest(Pause::kBetweenTransactions);
 }
 
 void WatchSession() noexcept {

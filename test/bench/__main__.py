@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 
 from bench import orders, report, scaling
+from bench.cancels import report_cancels
 from bench.chart import draw_chart
 from bench.dashboards import report_dashboards
 from bench.data_sets import LOADED, ORDERS, DataSet
 from bench.indexes import INDEXED, format_indexes, measure_indexes
 from bench.loading import load_missing
 from bench.measure import BRIEF, LOOKUP, USUAL, Result, WrongAnswerError, time_query
+from bench.neighbours import report_neighbours
 from bench.queries import EXPORT, LOAD, QUERIES, Query
 from bench.stores import Store, Stores
 from bench.systems import BRIEFLY_TIMED, SYSTEMS, System
@@ -26,6 +28,8 @@ OUTPUT = BUILD / "bench"
 DASHBOARDS = "dashboards"
 SCALING = "scaling"
 INDEXES = "indexes"
+CANCELS = "cancels"
+NEIGHBOURS = "neighbours"
 HEAP_MB = 8192
 
 
@@ -33,7 +37,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
     parser.add_argument("--rows", type=orders.row_count, default=2_000_000)
     parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=list(SYSTEMS))
-    usual = [*QUERIES, DOWNSAMPLE, INDEXES]
+    usual = [*QUERIES, DOWNSAMPLE, INDEXES, CANCELS, NEIGHBOURS]
     parser.add_argument(
         "--queries", nargs="+", choices=[*usual, DASHBOARDS, SCALING], default=usual
     )
@@ -49,8 +53,10 @@ def tables_needed(
         for query in queries:
             if query in system.queries and query != LOAD:
                 yield system.store, query.data_set
-    if DASHBOARDS in names:
+    if {DASHBOARDS, CANCELS, NEIGHBOURS} & set(names):
         yield stores.plain, ORDERS
+    if NEIGHBOURS in names:
+        yield stores.phoenix, ORDERS
     if INDEXES in names:
         yield stores.heap, INDEXED
     if SCALING in names:
@@ -126,6 +132,11 @@ def run_benchmark(stores: Stores, arguments: argparse.Namespace) -> None:
         indexed = list(measure_indexes(stores))
         report.write_json(indexed, OUTPUT / "indexes.json")
         print(f"\n{format_indexes(indexed)}")
+    if CANCELS in arguments.queries:
+        report_cancels(stores)
+    # Last, since Phoenix's scans outlive their client.
+    if NEIGHBOURS in arguments.queries:
+        report_neighbours(stores)
 
 
 def main() -> None:

@@ -20,8 +20,13 @@ def megabytes_read(pid: int) -> float:
     return _counter(pid, "io", "rchar") / (1 << 20)
 
 
+def private_megabytes(pid: int) -> float:
+    """Resident anonymous memory, which leaves out shared buffers and mapped libraries."""
+    return _counter(pid, "status", "RssAnon") / 1024
+
+
 class PeakMemory:
-    """Samples resident anonymous memory, which leaves out shared buffers and mapped libraries."""
+    """Samples private memory."""
 
     def __init__(self, pid: int) -> None:
         self.megabytes = 0.0
@@ -31,7 +36,7 @@ class PeakMemory:
 
     def _sample(self) -> None:
         while True:
-            self.megabytes = max(self.megabytes, _counter(self._pid, "status", "RssAnon") / 1024)
+            self.megabytes = max(self.megabytes, private_megabytes(self._pid))
             if self._ended.wait(0.01):
                 return
 

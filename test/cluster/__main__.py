@@ -18,6 +18,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--secured", action="store_true", help="give a new cluster Kerberos and TLS"
     )
+    parser.add_argument("--hdfs", action="store_true", help="put a new cluster on HDFS")
     actions = parser.add_subparsers(dest="action", required=True)
     actions.add_parser("up", help="start what is not running, and install what is built")
     extension = actions.add_parser("install-extension", help="install from a CMake build directory")
@@ -37,6 +38,7 @@ def main() -> int:
         with_phoenix=arguments.phoenix,
         with_thrift=arguments.thrift,
         secured=arguments.secured,
+        with_hdfs=arguments.hdfs,
     )
     if arguments.action == "run":
         with running_cluster(arguments.directory, settings):

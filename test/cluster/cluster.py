@@ -11,13 +11,13 @@ from pathlib import Path
 
 from cluster import security
 from cluster.hbase import HBase
+from cluster.jars import JAR
 from cluster.postgres import Postgres
 from cluster.processes import Daemon
 from cluster.realm import SUPERUSER
 from cluster.settings import BUILD, Settings
 
 EXTENSION_BUILD = BUILD / "extension"
-JAR = BUILD / "hbase_fdw-coprocessor.jar"
 
 
 class Cluster:

@@ -1,4 +1,4 @@
-"""ZooKeeper, a master, region servers and gateways, each in a JVM of its own, on local files."""
+"""ZooKeeper, a master, region servers and gateways, each in a JVM of its own."""
 
 import hashlib
 import shutil
@@ -11,6 +11,8 @@ from xml.etree import ElementTree
 from cluster import security
 from cluster.certificates import Certificates
 from cluster.hbase_tool import HBaseTool
+from cluster.hdfs import Hdfs
+from cluster.jars import write_jar
 from cluster.java import QUICK_START, JavaPeer, PeerError, java_command
 from cluster.processes import Daemon, free_port, is_listening
 from cluster.realm import REALM, SUPERUSER, Realm
@@ -24,6 +26,8 @@ _TEST_PROPERTIES: dict[str, object] = {
     "hbase.coprocessor.master.classes": _ACCESS_CONTROLLER,
     "hbase.coprocessor.region.classes": _ACCESS_CONTROLLER,
     "hbase.coprocessor.regionserver.classes": _ACCESS_CONTROLLER,
+    "hbase.quota.enabled": "true",
+    "hbase.quota.refresh.period": 1000,
     # Most of the time that a failover takes; any less, and a busy machine loses live servers.
     "zookeeper.session.timeout": 6000,
 }
@@ -58,6 +62,7 @@ class HBase:
         self._jars = self._home / "jars"
         self.realm = Realm(directory, settings)
         self.certificates = Certificates(directory)
+        self.hdfs = Hdfs(directory, settings)
         self.gateway = Daemon(directory, "gateway")
         self.zookeeper = Daemon(directory, "zookeeper")
         self.master = Daemon(directory, "master")
@@ -76,6 +81,12 @@ class HBase:
         if self._settings.secured:
             self.realm.start()
         self._configure()
+        if self._settings.with_hdfs:
+            if not (jar := self._configuration / "hbase_fdw.jar").exists():
+                write_jar(jar, "on-the-class-path")
+            self.hdfs.start(
+                lambda name: self._java(name, ["-Xmx384m", *QUICK_START]), self._configuration
+            )
         self.zookeeper.start(
             [
                 *self._java("zookeeper", ["-Xmx128m", *QUICK_START]),
@@ -99,8 +110,10 @@ class HBase:
         flags: Sequence[str],
         properties: Mapping[str, object],
         package: str = "thrift2",
+        user: str | None = None,
     ) -> None:
         options = ["-Xmx1g", *(["-XX:+UseParallelGC"] if self._settings.tuned else QUICK_START)]
+        options += [f"-DHADOOP_USER_NAME={user}"] if user else []
         configuration = self._configuration / gateway.name  # It ignores the flag -D.
         self._write_site(configuration, properties)
         gateway.start(
@@ -117,12 +130,13 @@ class HBase:
         flags: Sequence[str] = (),
         properties: Mapping[str, object] | None = None,
         package: str = "thrift2",
+        user: str | None = None,
     ) -> Iterator[tuple[Daemon, str]]:
         """Gives the server and its address."""
         port = free_port(reserved=self._settings.ports.values())
         gateway = Daemon(self._directory, f"gateway-{port}")
         try:
-            self._start_gateway(gateway, port, flags, properties or {}, package)
+            self._start_gateway(gateway, port, flags, properties or {}, package, user)
             gateway.wait_until(lambda: is_listening(port))
             yield gateway, f"localhost:{port}"
         finally:
@@ -151,12 +165,24 @@ class HBase:
                 is_listening(self.port(self.master))
                 and tool.is_settled_on(map(self.port, self.region_servers))
                 and (self._settings.tuned or tool.exists("hbase:acl"))
+                and (self._settings.tuned or tool.exists("hbase:quota"))
                 and (not self._settings.secured or tool.exists("hbase:labels"))
             )
 
         self.master.wait_until(is_ready)
         if self._settings.with_thrift:
             self.gateway.wait_until(lambda: is_listening(self.port(self.gateway)))
+
+    @contextmanager
+    def reconfigured(self, tool: HBaseTool, changes: Mapping[str, object]) -> Iterator[None]:
+        """As by editing hbase-site.xml, and running the shell's update_all_config."""
+        try:
+            self._write_site(self._configuration, changes)
+            tool.call("reload_settings")
+            yield
+        finally:
+            self._write_site(self._configuration, {})
+            tool.call("reload_settings")
 
     def client_command(self) -> list[str]:
         """Runs a Java program with HBase's client, given its main class or source file."""
@@ -250,7 +276,11 @@ class HBase:
             ElementTree.SubElement(entry, "name").text = name
             ElementTree.SubElement(entry, "value").text = str(value)
         directory.mkdir(exist_ok=True)
-        for file in ["hbase-site.xml", *(["core-site.xml"] if self._settings.secured else [])]:
+        hadoop_reads_it = self._settings.secured or self._settings.with_hdfs
+        for file in [
+            "hbase-site.xml",
+            *(["core-site.xml", "hdfs-site.xml"] if hadoop_reads_it else []),
+        ]:
             ElementTree.ElementTree(site).write(directory / file)
 
     def _properties(self) -> dict[str, object]:
@@ -278,6 +308,7 @@ class HBase:
             # The Java client polls for the end of each procedure at this pace.
             "hbase.client.pause": 20,
             **(_TUNED_PROPERTIES if self._settings.tuned else _TEST_PROPERTIES),
+            **(self.hdfs.properties if self._settings.with_hdfs else {}),
             **(_PHOENIX_PROPERTIES if self._settings.with_phoenix else {}),
             **(
                 security.secured_properties(self.realm, self.certificates)

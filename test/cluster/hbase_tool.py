@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from cluster.java import JavaPeer, PeerError
@@ -263,6 +264,22 @@ class HBaseTool(JavaPeer):
         self.call(
             operation, user=user, actions=actions, table=table, family=family, qualifier=qualifier
         )
+
+    def throttle(self, table: str, kind: str, limit: int) -> None:
+        """The kind is a ThrottleType, and the limit is for a second. Servers hear of it later."""
+        self.call("throttle", table=table, kind=kind, limit=limit)
+
+    def file_references(self, table: str) -> int:
+        """How many scanners and other readers are using the table's files."""
+        return int(self.call("file_references", table=table))
+
+    def metric(self, pid: int, bean: str, attribute: str) -> int:
+        """By JMX, from the first bean that fits the pattern."""
+        return int(self.call("metric", pid=pid, bean=bean, attribute=attribute))
+
+    def upload(self, file: Path, url: str) -> str:
+        self.call("upload", file=str(file), url=url)
+        return url
 
     def is_settled_on(self, ports: Iterable[int]) -> bool:
         """Whether exactly these region servers are alive, and hold every region between them."""

@@ -43,7 +43,7 @@ def java_command(
         f"-Dhbase.tmp.dir={scratch}",
         *options,
         "-cp",
-        f"{configuration}:{peers / 'classes'}:{jars}",
+        f"{configuration}:{configuration}/*:{peers / 'classes'}:{jars}",
     ]
 
 

@@ -20,6 +20,8 @@ class Settings:
     with_thrift: bool = False
     # Kerberos, TLS and visibility labels.
     secured: bool = False
+    # The jar is then also on the servers' class path.
+    with_hdfs: bool = False
     ports: dict[str, int] = field(default_factory=dict, compare=False)
 
     @property
@@ -33,6 +35,7 @@ class Settings:
             "master",
             "gateway",
             "kdc",
+            "namenode",
             *self.region_server_names,
         ]:
             if name not in self.ports:

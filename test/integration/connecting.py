@@ -1,8 +1,7 @@
 """What the tests of the ways into a cluster share."""
 
 import socket
-import threading
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import psycopg
 import pytest
@@ -55,30 +54,3 @@ def silent_port():
     """It takes connections, and says nothing."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         yield f"localhost:{listener.getsockname()[1]}"
-
-
-@contextmanager
-def relay(target, on_request=lambda data: data, on_reply=lambda data: data):
-    """A port that leads to another. A function that returns None cuts the connection."""
-
-    def copy(source, sink, change):
-        with suppress(OSError):
-            while (data := source.recv(1 << 16)) and (changed := change(data)) is not None:
-                sink.sendall(changed)
-        with suppress(OSError):
-            sink.shutdown(socket.SHUT_RDWR)
-
-    def serve(client):
-        with client, socket.create_connection(("127.0.0.1", int(target.split(":")[1]))) as server:
-            threading.Thread(target=copy, args=[server, client, on_reply], daemon=True).start()
-            copy(client, server, on_request)
-
-    def accept():
-        with suppress(OSError):
-            while True:
-                threading.Thread(target=serve, args=[listener.accept()[0]], daemon=True).start()
-
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        threading.Thread(target=accept, daemon=True).start()
-        yield f"localhost:{listener.getsockname()[1]}"
-        listener.shutdown(socket.SHUT_RDWR)

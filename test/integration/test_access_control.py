@@ -40,10 +40,10 @@ def warm_the_cache(db, hbase_table):
     assert "Rows From Cache: 10" in str(plan)
 
 
-def wait_for_rights(db):
+def wait_for_rights(db, query=TOTALS):
     def is_allowed():
         try:
-            db.execute(TOTALS)
+            db.execute(query)
         except psycopg.errors.InsufficientPrivilege:
             return False
         return True
@@ -82,3 +82,25 @@ def test_a_user_sees_only_what_is_granted(db, hbase, hbase_table, user, grant, t
         # A condition must not be able to test a hidden cell either.
         matches = db.execute("SELECT count(*) FROM guarded WHERE secret = 100").fetchone()
         assert matches == (7 if totals[2] else 0,)
+
+
+def test_a_page_by_a_gateway_needs_the_right_to_exec_too(
+    cluster, db, hbase, hbase_table, user, create_server
+):
+    hbase.set_attribute(hbase_table, "hbase.security.exec.permission.checks", "true")
+    hbase.grant(user, "R", hbase_table)
+    db.execute("SET hbase_fdw.pushdown = off")
+    wait_for_rights(db)
+    db.execute("SET hbase_fdw.pushdown = require")
+    with pytest.raises(psycopg.errors.InsufficientPrivilege, match="EXEC"):
+        db.execute(TOTALS)
+    with cluster.hbase.another_gateway(user=user) as (_, address):
+        db.execute(
+            f"CREATE FOREIGN TABLE by_gateway {COLUMNS}"
+            f" SERVER {create_server(hosts=address, transport='thrift')} OPTIONS (table_name %s)",
+            [hbase_table],
+        )
+        with pytest.raises(psycopg.errors.InsufficientPrivilege, match="EXEC"):
+            db.execute(TOTALS.replace("guarded", "by_gateway"))
+        hbase.grant(user, "RX", hbase_table)
+        wait_for_rights(db, TOTALS.replace("guarded", "by_gateway"))

@@ -62,3 +62,24 @@ def test_busy_writers_and_a_killed_server(cluster, db, hbase, hbase_table, few_h
     assert shared
     for key, a, b in shared:
         assert key in table.keys(f"a = {a} AND b = {b}")
+
+
+def test_a_scanner_that_holds_compacted_files_at_a_close_leaves_the_index_ready(
+    db, connect, hbase, hbase_table
+):
+    table = Indexed(db, hbase_table, "k int, v int", splits="{}")
+    table.create("v")
+    hbase.put(hbase_table, [("1", "d", f"{i:05}", "v") for i in range(3000)])
+    hbase.flush(hbase_table)
+    reader = connect()
+    reader.execute(
+        "CREATE FOREIGN TABLE cells (row_key bytea, qualifier bytea, value bytea) SERVER hbase"
+        " OPTIONS (table_name %s, layout 'cells', fetch_size '10');"
+        " SET hbase_fdw.page_bytes = 2000; SET hbase_fdw.pushdown = off;"
+        " BEGIN; DECLARE c CURSOR FOR TABLE cells; MOVE 500 IN c",
+        [hbase_table],
+    )
+    assert hbase.file_references(hbase_table) == 1
+    hbase.compact(hbase_table)
+    hbase.set_attribute(hbase_table, "reopened", "yes")
+    assert table.state() == "ready"

@@ -1,22 +1,10 @@
 """Attaching a newer jar replaces the running classes, while queries go on."""
 
-import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cluster.settings import BUILD
-
-VERSION_FILE = "hbasefdw/page/jar.properties"
-
-
-def write_jar(path, version):
-    with (
-        zipfile.ZipFile(BUILD / "hbase_fdw-coprocessor.jar") as built,
-        zipfile.ZipFile(path, "w") as copy,
-    ):
-        for name in built.namelist():
-            copy.writestr(name, f"version={version}" if name == VERSION_FILE else built.read(name))
+from cluster.jars import write_jar
 
 
 @pytest.mark.parametrize("new_name", ["old.jar", "new.jar"])

@@ -5,13 +5,14 @@ import socket
 from contextlib import ExitStack
 
 import pytest
-from connecting import HTTP, assert_refused, connections_of, https, map_user, relay, silent_port
+from connecting import HTTP, assert_refused, connections_of, https, map_user, silent_port
 from explaining import scan_node
 from indexed import Indexed
 from psycopg import errors
 from twins import Twins
 
 from cluster.hbase_tool import Cell
+from cluster.relay import relay
 
 KINDS = {
     "compact": (["-c"], {}, {"thrift_protocol": "compact"}),
@@ -204,6 +205,8 @@ def test_without_the_coprocessor_a_write_tests_one_cell(db, hbase_table, thrift)
     twins.agree_on(TOTALS)
     with pytest.raises(errors.FeatureNotSupported, match="hbase_attach_coprocessor"):
         db.execute("UPDATE remote SET n = n + 1 WHERE label = 'set'")
+    with pytest.raises(errors.FeatureNotSupported, match="hbase_attach_coprocessor"):
+        db.execute("UPDATE remote SET id = 200 WHERE id = 2")
     twins.agree_on("TABLE $t")
 
 
@@ -229,6 +232,37 @@ def test_a_write_that_the_gateway_repeats_is_made_once(
         with pytest.raises(errors.TransactionResolutionUnknown) if reopens else ExitStack():
             db.execute("UPDATE remote SET n = n + 1 WHERE id = 1")
         assert db.execute("SELECT n FROM remote WHERE id = 1").fetchone() == (2,)
+
+
+def test_a_write_that_timed_out_is_not_sent_again(cluster, db, hbase_table, thrift):
+    """The gateway may still make it, after a later one."""
+    puts = []
+
+    def hold_back(request):
+        if b"putMultiple" not in request:
+            return request
+        puts.append(request)
+        return b""
+
+    server = thrift(call_timeout="2s")
+    Twins(db, hbase_table, server=server)
+    with relay(cluster.gateways, hold_back) as address:
+        db.execute(f"ALTER SERVER {server} OPTIONS (SET hosts '{address}')")
+        with pytest.raises(errors.TransactionResolutionUnknown):
+            db.execute("INSERT INTO remote VALUES (50, 1)")
+    assert len(puts) == 1
+
+
+def test_a_session_keeps_one_connection_between_statements(db, hbase_table, thrift):
+    server = thrift()
+    Twins(db, hbase_table, server=server, rows=300)
+    with db.transaction():
+        for statement in ["TABLE remote", "UPDATE remote SET n = n + 1"]:
+            db.execute(statement)
+            assert (
+                db.execute("SELECT FROM hbase_connections() WHERE server = %s", [server]).rowcount
+                == 1
+            )
 
 
 def test_indexes(db, hbase, hbase_table, thrift):

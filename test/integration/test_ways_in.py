@@ -1,11 +1,12 @@
 """ZooKeeper, security that the cluster does not have, and whose connections are whose."""
 
 import pytest
-from connecting import assert_refused, connections_of, map_user, relay, silent_port
+from connecting import assert_refused, connections_of, map_user, silent_port
 from psycopg import errors
 from twins import Twins
 
 from cluster.processes import free_port
+from cluster.relay import relay
 
 
 @pytest.fixture

@@ -55,10 +55,28 @@ Connection::Connection(net::Network& network, net::Destination destination, std:
 
 void Connection::Add(Exchange& call, const Request& request) {
   if (calls_.empty() && link_ && !link_->IsQuiet()) Close();
-  call.id_ = next_call_id_;
-  next_call_id_ = (next_call_id_ + 1) % kMaxCallId;
+  call.id_ = NewCallId();
   outgoing_.push_back({call.id_, EncodeRequest(call.id_, request)});
   calls_.emplace(call.id_, &call);
+}
+
+uint32_t Connection::NewCallId() {
+  return std::exchange(next_call_id_, (next_call_id_ + 1) % kMaxCallId);
+}
+
+void Connection::Notify(const Request& request) noexcept try {
+  if (!link_ || !link_->is_open() || !outgoing_.empty()) return;
+  const uint32_t call_id = NewCallId();
+  unheeded_.insert(call_id);
+  std::string bytes = EncodeRequest(call_id, request);
+  sent_ = link_->Send(bytes);
+  if (sent_ < bytes.size()) {
+    outgoing_.push_back({kConnectionCallId, std::move(bytes)});
+  } else {
+    sent_ = 0;
+  }
+} catch (const std::exception&) {
+  return;  // The next call finds the link broken, if it is.
 }
 
 void Connection::Drop(uint32_t call_id) noexcept {
@@ -76,6 +94,7 @@ void Connection::Close() noexcept {
   outgoing_.clear();
   sent_ = 0;
   unanswered_.clear();
+  unheeded_.clear();
   frame_length_.reset();
   incoming_ = std::string();
   received_ = 0;
@@ -158,6 +177,7 @@ void Connection::Deliver(Reply reply) {
   if (call_id == kConnectionCallId && reply.header.has_exception()) {
     throw Refusal(reply.header.exception(), address_);
   }
+  if (unheeded_.erase(call_id) != 0) return;
   if (unanswered_.erase(call_id) == 0) throw MalformedReply("answers a call that was not made");
   if (auto call = calls_.extract(call_id)) call.mapped()->reply_ = std::move(reply);
   // A server may refuse a request before it has all of it.

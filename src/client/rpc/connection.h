@@ -60,6 +60,8 @@ class Connection final : public net::Activity {
   [[nodiscard]] const std::optional<net::Link>& link() const { return link_; }
   // There must be no calls.
   void Close() noexcept;
+  // Sends the request now or never, and ignores its reply.
+  void Notify(const Request& request) noexcept;
 
  private:
   friend class Exchange;
@@ -71,6 +73,7 @@ class Connection final : public net::Activity {
 
   void Add(Exchange& call, const Request& request);
   void Drop(uint32_t call_id) noexcept;
+  uint32_t NewCallId();
 
   void Send();
   void Receive(Duration now);
@@ -90,6 +93,7 @@ class Connection final : public net::Activity {
   std::deque<Outgoing> outgoing_;
   size_t sent_ = 0;                // of the first of them
   std::set<uint32_t> unanswered_;  // sent at least in part, and perhaps dropped since
+  std::set<uint32_t> unheeded_;
 
   std::optional<size_t> frame_length_;  // unknown while the prefix is being read
   std::string incoming_;

@@ -59,6 +59,13 @@ CallPointer<Reply> ConnectionPool::Start(const Region& region, std::string_view 
                {method, parameter, options().call_timeout, cell_block});
 }
 
+void ConnectionPool::Notify(const Address& server, std::string_view method,
+                            const Message& parameter) noexcept {
+  const auto entry = connections_.find({server, kClientService});
+  if (entry != connections_.end())
+    entry->second.Notify({method, parameter, options().call_timeout});
+}
+
 net::Destination ConnectionPool::DestinationOf(std::string_view service,
                                                const Address& server) const {
   const std::optional<KerberosOptions>& kerberos = options().kerberos;

@@ -32,6 +32,8 @@ class ConnectionPool {
   CallPointer<Reply> Start(const Region& region, std::string_view method, const Message& parameter,
                            std::string_view cell_block = {},
                            std::string_view service = kClientService);
+  // A call whose outcome does not matter. It is made only if that needs no wait.
+  void Notify(const Address& server, std::string_view method, const Message& parameter) noexcept;
 
  private:
   [[nodiscard]] net::Destination DestinationOf(std::string_view service,

@@ -11,6 +11,7 @@ namespace hbase_fdw::rpc {
 namespace {
 
 constexpr uint32_t kMaxRowsPerCall = std::numeric_limits<int32_t>::max();
+constexpr std::chrono::milliseconds kBusyPause(200);
 
 uint64_t RowsScanned(const wire::ScanResponse& response) {
   for (const auto& metric : response.metrics().entries()) {
@@ -24,20 +25,65 @@ uint64_t RowsScanned(const wire::ScanResponse& response) {
 ScanCall::ScanCall(ConnectionPool& pool, Region region, ScanOptions options, Scanner scanner)
     : pool_(pool), region_(std::move(region)), options_(std::move(options)), scanner_(scanner) {
   if (options_.scanner && options_.scanner->server == region_.server) {
-    next_call_sequence_ = options_.scanner->next_call_sequence;
-    Continue(options_.scanner->id);
+    open_ = options_.scanner;
+    Continue();
   } else {
     Open();
   }
 }
 
-std::optional<RowPage> ScanCall::Poll() {
+ScanCall::~ScanCall() {
+  // HBase must not get two calls for one scanner. It closes one whose caller it finds gone.
+  if (open_ && exchange_) open_->closer->Dismiss();
+}
+
+// To start again would use up a quota on the same rows, time after time.
+std::optional<Reply> ScanCall::PollExchange() try {
+  if (pause_) {
+    if (!pause_->has_rung()) return std::nullopt;
+    pause_.reset();
+    Continue();
+  }
   std::optional<Reply> reply = exchange_->Poll();
+  if (reply) exchange_.reset();
+  return reply;
+} catch (const CallError& failure) {
+  if (!open_ || failure.remedy() != Remedy::kBackOff) throw;
+  exchange_.reset();
+  time_paused_ += kBusyPause;
+  if (time_paused_ > pool_.options().retry_timeout) throw CallError(Remedy::kGiveUp, failure);
+  --open_->next_call_sequence;
+  pause_.emplace(pool_.network(), kBusyPause);
+  return std::nullopt;
+}
+
+void ScanCall::NoteScanner(const wire::ScanResponse& response) {
+  time_paused_ = {};
+  if (scanner_ == Scanner::kSingleCall || !response.more_results() ||
+      !response.more_results_in_region()) {
+    if (open_) open_->closer->Dismiss();
+    return;
+  }
+  if (open_) return;
+  const Address server = region_.server.value_or(Address());
+  const auto close = [&pool = pool_, server, id = response.scanner_id()] {
+    wire::ScanRequest request;
+    request.set_scanner_id(id);
+    request.set_number_of_rows(0);
+    request.set_close_scanner(true);
+    pool.Notify(server, "Scan", request);
+  };
+  open_ = {server, response.scanner_id(), 0, std::make_shared<ScannerCloser>(close)};
+}
+
+std::optional<RowPage> ScanCall::Poll() {
+  std::optional<Reply> reply = PollExchange();
   if (!reply) return std::nullopt;
   const auto response = ParseMessage<wire::ScanResponse>(reply->message);
   if (!response.has_more_results_in_region() || !response.has_more_results()) {
     throw MalformedReply("to a scan does not say whether more follows");
   }
+  NoteScanner(response);
   Absorb(response, std::move(*reply));
 
   // At the limit of rows HBase may have dropped the one after, and yet call the region finished.
@@ -45,8 +91,7 @@ std::optional<RowPage> ScanCall::Poll() {
   if (!response.more_results_in_region()) return std::move(page_);
 
   if (options_.after && rows_ > 0) {
-    page_.scanner = {region_.server.value_or(Address()), response.scanner_id(),
-                     next_call_sequence_};
+    page_.scanner = open_;
     return EndWithinLastRow();
   }
   if (options_.splits_rows && last_row_is_partial_ &&
@@ -54,7 +99,7 @@ std::optional<RowPage> ScanCall::Poll() {
     return EndWithinLastRow();
   }
   if (scanner_ == Scanner::kKeptOpen) {
-    Continue(response.scanner_id());
+    Continue();
   } else if (WholeRows() == 0) {
     scanner_ = Scanner::kKeptOpen;
     Open();
@@ -96,10 +141,10 @@ void ScanCall::Open() {
   Send(request);
 }
 
-void ScanCall::Continue(uint64_t scanner_id) {
+void ScanCall::Continue() {
   wire::ScanRequest request;
-  request.set_scanner_id(scanner_id);
-  request.set_next_call_sequence(next_call_sequence_++);
+  request.set_scanner_id(open_->id);
+  request.set_next_call_sequence(open_->next_call_sequence++);
   Send(request);
 }
 

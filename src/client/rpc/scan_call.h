@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "client/net/alarm.h"
 #include "client/rpc/connection_pool.h"
 #include "client/transport.h"
 
@@ -23,12 +24,17 @@ class ScanCall final : public Call<RowPage> {
   enum class Scanner { kSingleCall, kKeptOpen };
 
   ScanCall(ConnectionPool& pool, Region region, ScanOptions options, Scanner scanner);
+  ScanCall(const ScanCall&) = delete;
+  ScanCall& operator=(const ScanCall&) = delete;
+  ~ScanCall() override;
 
   std::optional<RowPage> Poll() override;
 
  private:
   void Open();
-  void Continue(uint64_t scanner_id);
+  void Continue();
+  std::optional<Reply> PollExchange();
+  void NoteScanner(const wire::ScanResponse& response);
   void Send(wire::ScanRequest& request);
   void Absorb(const wire::ScanResponse& response, Reply reply);
   [[nodiscard]] uint32_t WholeRows() const { return rows_ - (last_row_is_partial_ ? 1 : 0); }
@@ -40,7 +46,10 @@ class ScanCall final : public Call<RowPage> {
   const ScanOptions options_;
   Scanner scanner_;
   CallPointer<Reply> exchange_;
-  uint64_t next_call_sequence_ = 0;
+  std::optional<OpenScanner> open_;
+  // While the server is too busy for the next call.
+  std::optional<net::Alarm> pause_;
+  Duration time_paused_{};
 
   RowPage page_;
   uint32_t rows_ = 0;

@@ -72,7 +72,11 @@ WriteOutcome OutcomeOf(const wire::MultiResponse::RegionOutcomes& region, Asked 
     const CallError error = TranslateException(exception, subject);
     const bool any_written = std::ranges::any_of(
         region.outcomes(), [](const auto& outcome) { return !outcome.has_exception(); });
-    return WriteOutcome{error.WithNoEffect(error.had_no_effect() && !any_written)};
+    // If a region fails in the middle of a batch, HBase reports every row as failed.
+    const bool may_be_partial = !region.has_exception() && !asked.is_conditional &&
+                                asked.actions > 1 && error.remedy() != Remedy::kGiveUp;
+    return WriteOutcome{
+        error.WithNoEffect(error.had_no_effect() && !any_written && !may_be_partial)};
   };
   if (region.has_exception()) return failure(region.exception());
   std::vector<bool> acknowledged(asked.actions);

@@ -60,8 +60,9 @@ void GatewayPool::Drop(Exchange& call) noexcept {
     lines_.remove_if([](const Line& line) { return line.connection.is_opening(); });
 }
 
-void GatewayPool::CloseIdleConnections() noexcept {
-  lines_.remove_if([](const Line& line) { return line.connection.is_idle(); });
+void GatewayPool::CloseIdleConnections(size_t all_but) noexcept {
+  size_t idle = 0;
+  lines_.remove_if([&](const Line& line) { return line.connection.is_idle() && ++idle > all_but; });
 }
 
 size_t GatewayPool::call_count() const {
@@ -113,9 +114,11 @@ bool GatewayPool::AdvanceLine(Line& line, std::span<const pollfd> sockets, Durat
   if (reply) {
     std::exchange(line.call, nullptr)->reply = {line.gateway.address, std::move(*reply)};
     line.call_deadline = Duration::max();
+    if (now - line.gateway.failed_at >= kRest) line.gateway.failure.reset();
   }
   if (now < line.call_deadline) return true;
-  throw net::TimedOut(line.gateway.address, options().call_timeout);
+  // A gateway goes on trying for minutes, whether or not anyone waits for it.
+  throw net::TimedOut(line.gateway.address, options().call_timeout).StillUnderWay();
 } catch (const CallError& failure) {
   if (line.call != nullptr) line.call->failure = failure;
   if (failure.state() == sqlstate::kInvalidAuthorization) network_.login.ForgetTickets();

@@ -28,7 +28,7 @@ class GatewayPool final : private net::Activity {
 
   [[nodiscard]] const ClusterOptions& options() const { return network_.options(); }
   [[nodiscard]] std::vector<OpenConnection> Connections() const;
-  void CloseIdleConnections() noexcept;
+  void CloseIdleConnections(size_t all_but) noexcept;
 
  private:
   class Exchange;

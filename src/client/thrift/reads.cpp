@@ -14,6 +14,8 @@ using Rows = std::vector<idl::Row>;
 
 // The gateway allocates room for as many results as are asked for.
 constexpr size_t kMaxResults = 100'000;
+// It also holds them all at once, however much larger they are than the rows before them.
+constexpr size_t kMaxResultsAPage = 1024;
 constexpr size_t kMaxCellsAResult = 64;
 constexpr int32_t kMetaRowsACall = 10'000;
 // No table can have a family with a colon. See GatewayObserver.java.
@@ -112,6 +114,7 @@ idl::Scan ScanOf(const ScanOptions& options, const ClusterOptions& cluster) {
     if (options.expected_row_bytes > 0)
       results = std::max<size_t>(4 * results / kMaxCellsAResult, 1);
   }
+  results = std::min(results, kMaxResultsAPage);
   const bool first_may_be_outside = !scan.start.empty() && !options.range.Contains(scan.start);
   scan.rows_a_call = static_cast<int32_t>(results + (first_may_be_outside ? 1 : 0));
   return scan;
@@ -243,7 +246,7 @@ CallPointer<ObserverReply> StartObserverCall(GatewayPool& pool, const Region& re
   // Without the observer, this reads one key at no time, and so nothing.
   idl::Scan scan;
   scan.start = region.keys.start;
-  scan.stop = KeyAfter(scan.start);
+  scan.stop = KeyAbove(scan.start);
   scan.__set_time_range({});
   scan.rows_a_call = 1;
   scan.__set_limit(1);

@@ -19,7 +19,7 @@ CallPointer<RowPage> StartMetaScan(GatewayPool& pool, const ScanOptions& options
 
 struct ObserverReply {
   std::string page;
-  int64_t opening = 0;  // it changes whenever the region opens
+  int64_t mark = 0;  // see RecentWrites.java
 };
 
 // The request travels in a scan's attributes, and the region's observer answers with one cell.

@@ -8,10 +8,10 @@
 
 namespace hbase_fdw::thrift {
 
-void ThriftTransport::Rest() noexcept {
+void ThriftTransport::Rest(Pause pause) noexcept {
   // Otherwise each holds one of the gateway's few threads.
   if (options().thrift && options().thrift->framing != ThriftOptions::Framing::kHttp)
-    pool_.CloseIdleConnections();
+    pool_.CloseIdleConnections(pause == Pause::kBetweenStatements ? 1 : 0);
 }
 
 CallPointer<std::monostate> ThriftTransport::StartPing(const Address& server) {

@@ -14,7 +14,7 @@ class ThriftTransport final : public Transport {
   [[nodiscard]] std::vector<OpenConnection> Connections() const override {
     return pool_.Connections();
   }
-  void Rest() noexcept override;
+  void Rest(Pause pause) noexcept override;
 
   CallPointer<std::monostate> StartPing(const Address& server) override;
   std::vector<Region> ListRegions(const std::string& table) override;

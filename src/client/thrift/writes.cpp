@@ -112,10 +112,20 @@ CallPointer<WriteOutcome> StartPlain(GatewayPool& pool, const RegionWrites& writ
     parts.push_back(
         Outcome(Then(std::move(call), [](std::monostate) { return true; }), calls.size() == 1));
   return Then(All(std::move(parts)), [](const WriteOutcomes& outcomes) {
-    const auto failed = std::ranges::find_if(
-        outcomes, [](const WriteOutcome& part) { return part.failure.has_value(); });
-    return failed == outcomes.end() ? WriteOutcome() : *failed;
+    const auto worst = std::ranges::max_element(outcomes, {}, [](const WriteOutcome& part) {
+      return std::pair(part.failure.has_value(), part.failure && part.failure->is_under_way());
+    });
+    return worst == outcomes.end() ? WriteOutcome() : *worst;
   });
+}
+
+// HBase wants the right to write the cell that a condition names, so it is one that is written.
+ExpectedCell CellNamedBy(const idl::Mutation& mutation, std::string value) {
+  const auto expect = [&](const auto& cell) {
+    return ExpectedCell{cell.family, cell.qualifier, std::move(value)};
+  };
+  return mutation.__isset.put ? expect(mutation.put.cells.at(0))
+                              : expect(mutation.removal.columns.at(0));
 }
 
 // A row with a condition. It owns all it needs, since a call may outlive the statement.
@@ -131,17 +141,17 @@ class ConditionalWrite {
     return OnlyCell() == nullptr && !condition_.cells.empty();
   }
 
-  CallPointer<bool> StartObserved(int64_t opening) {
+  CallPointer<bool> StartObserved(int64_t mark) {
     idl::Mutation& first = row_.mutations.at(0);
     idl::Attributes& attributes =
         first.__isset.put ? first.put.attributes : first.removal.attributes;
-    const std::string attempt = Bytes(opening) + Bytes(static_cast<int64_t>(RandomNonce()));
+    const std::string attempt = Bytes(mark) + Bytes(static_cast<int64_t>(RandomNonce()));
     attributes["hbase_fdw.attempt"] = attempt;
     if (const ExpectedCell* only = OnlyCell()) return StartIf(*only);
     attributes["hbase_fdw.filter"] = FilterOf(condition_).message;
     if (condition_.version) attributes["hbase_fdw.version"] = Bytes(*condition_.version);
     // Should the observer have gone meanwhile, this fails.
-    return StartIf({condition_.families.at(0), "hbase_fdw", attempt});
+    return StartIf(CellNamedBy(first, attempt));
   }
 
   CallPointer<bool> StartAlone() {
@@ -190,22 +200,22 @@ class ConditionalWrite {
   idl::RowMutations row_;
 };
 
-// Gives the region's opening, or nothing if it has no observer.
+// Gives the mark of the region's last conditional write, or nothing if it has no observer.
 CallPointer<std::optional<int64_t>> StartProbe(GatewayPool& pool, const Region& region) {
   plan::PageRequest probe;
   probe.set_protocol_version(plan::PROTOCOL_VERSION_CURRENT);
-  using Opening = std::optional<int64_t>;
-  return Polling([call = StartObserverCall(pool, region,
-                                           probe.SerializeAsString())]() -> std::optional<Opening> {
-    try {
-      const std::optional<ObserverReply> reply = call->Poll();
-      if (!reply) return std::nullopt;
-      return std::optional<Opening>(std::in_place, reply->opening);
-    } catch (const CallError& failure) {
-      if (failure.remedy() != Remedy::kAvoidEndpoint) throw failure.WithNoEffect();
-      return std::optional<Opening>(std::in_place);
-    }
-  });
+  using Mark = std::optional<int64_t>;
+  return Polling(
+      [call = StartObserverCall(pool, region, probe.SerializeAsString())]() -> std::optional<Mark> {
+        try {
+          const std::optional<ObserverReply> reply = call->Poll();
+          if (!reply) return std::nullopt;
+          return std::optional<Mark>(std::in_place, reply->mark);
+        } catch (const CallError& failure) {
+          if (failure.remedy() != Remedy::kAvoidEndpoint) throw failure.WithNoEffect();
+          return std::optional<Mark>(std::in_place);
+        }
+      });
 }
 
 CallPointer<WriteOutcomes> StartConditional(GatewayPool& pool,
@@ -218,19 +228,18 @@ CallPointer<WriteOutcomes> StartConditional(GatewayPool& pool,
     if (is_new) probes.push_back(StartProbe(pool, *region));
     rows.emplace_back(probe->second, ConditionalWrite(pool, region->table, *row.front()));
   }
-  return Chain(
-      All(std::move(probes)),
-      [rows = std::move(rows)](const std::vector<std::optional<int64_t>>& openings) mutable {
-        for (const auto& [probe, row] : rows) {
-          if (!openings[probe] && row.NeedsObserver()) throw ConditionalWrite::NoObserver();
-        }
-        std::vector<CallPointer<WriteOutcome>> calls;
-        for (auto& [probe, row] : rows) {
-          const std::optional<int64_t>& opening = openings[probe];
-          calls.push_back(Outcome(opening ? row.StartObserved(*opening) : row.StartAlone()));
-        }
-        return All(std::move(calls));
-      });
+  return Chain(All(std::move(probes)),
+               [rows = std::move(rows)](const std::vector<std::optional<int64_t>>& marks) mutable {
+                 for (const auto& [probe, row] : rows) {
+                   if (!marks[probe] && row.NeedsObserver()) throw ConditionalWrite::NoObserver();
+                 }
+                 std::vector<CallPointer<WriteOutcome>> calls;
+                 for (auto& [probe, row] : rows) {
+                   const std::optional<int64_t>& mark = marks[probe];
+                   calls.push_back(Outcome(mark ? row.StartObserved(*mark) : row.StartAlone()));
+                 }
+                 return All(std::move(calls));
+               });
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "client/admin.h"
 #include "client/bytes.h"
 #include "client/diagnosis.h"
+#include "client/server_counters.h"
 #include "core/family_settings.h"
 #include "pg/backend_process.h"
 #include "pg/datum.h"
@@ -105,6 +106,22 @@ HBASE_FDW_FUNCTION(hbase_status) {
                  TextField(server.address.ToString()), TimestampTzGetDatum(epoch + since_1970),
                  figure(figures.regions), figure(figures.requests_per_second),
                  figure(figures.used_heap_mb), figure(figures.max_heap_mb)});
+  }
+}
+
+HBASE_FDW_FUNCTION(hbase_statistics) {
+  const Server server = call.server();
+  const std::shared_ptr<Cluster> cluster = ClusterOfCurrentUser(server);
+  call.StartRows();
+  for (const auto& [address, page] : ReadServerCounters(*cluster, MappedTables(server.id))) {
+    const auto figure = [&figures = page.statistics()](const char* name) {
+      return figures.contains(name) ? Field(Int64GetDatum(figures.at(name))) : Field();
+    };
+    call.AddRow({TextField(address.ToString()), TextField(PrintableText(page.jar_version())),
+                 figure("pages"), figure("refusals"), figure("failures"), figure("running_pages"),
+                 figure("waiting_pages"), figure("page_bytes"), figure("rows_from_cache"),
+                 figure("rows_from_files"), figure("rows_from_scanner"), figure("cache_hits"),
+                 figure("cache_bytes"), figure("cache_limit_bytes")});
   }
 }
 

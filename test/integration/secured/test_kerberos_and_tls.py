@@ -5,13 +5,14 @@ import time
 from contextlib import ExitStack
 
 import pytest
-from connecting import HTTP, assert_refused, connections_of, https, map_user, relay
+from connecting import HTTP, assert_refused, connections_of, https, map_user
 from psycopg import errors
 from twins import Twins
 
 from cluster import security
 from cluster.processes import run
 from cluster.realm import SUPERUSER
+from cluster.relay import relay
 
 LEVELS = ["authentication", "integrity", "privacy"]
 

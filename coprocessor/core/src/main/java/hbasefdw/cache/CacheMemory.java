@@ -52,6 +52,10 @@ public final class CacheMemory {
     return limit;
   }
 
+  public boolean countsInto(AtomicLong total) {
+    return used == total;
+  }
+
   /** Takes all of the claims or none. It may evict others either way. */
   boolean admit(Collection<Claim> claims) {
     long size = claims.stream().mapToLong(claim -> claim.size).sum();

@@ -49,6 +49,11 @@ public final class IndexTask {
     return Step.values()[request.getStepValue() - 1];
   }
 
+  /** Whether it reads no rows. */
+  public boolean isBrief() {
+    return step() == Step.LIST || step() == Step.CHECK_REGION;
+  }
+
   public long indexId() {
     return request.getIndexId();
   }

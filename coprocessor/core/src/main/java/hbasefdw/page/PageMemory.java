@@ -6,21 +6,35 @@ import java.util.concurrent.atomic.AtomicLong;
  * One page's part of the heap that all of a server's pages share.
  *
  * <p>A page gets at most half of what is left. So none waits or fails: a busy server only sends
- * smaller ones.
+ * smaller ones. Only a large row, which cannot be divided, may have to come again later.
  */
 public final class PageMemory implements AutoCloseable {
-  /**
-   * Granted even beyond the limit. There are no more pages at once than the server has handlers.
-   */
+  /** A row does not fit, now or ever. */
+  public static final class LargeRowException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    public final boolean mayFitLater;
+
+    LargeRowException(String message, boolean mayFitLater) {
+      super(message);
+      this.mayFitLater = mayFitLater;
+    }
+  }
+
+  private static final int MAX_ROW_MEGABYTES = 64;
+
+  /** Granted even beyond the limit. PageTurn bounds the number of pages. */
   static final int LEAST_BYTES = 256 << 10;
 
-  /** A page is copied about three times on its way out, so this is about an eighth of the heap. */
-  private static final int HEAP_BYTES_PER_PAGE_BYTE = 32;
+  /** A page is copied about three times on its way out. */
+  private static final int HEAP_BYTES_PER_PAGE_BYTE = 4;
 
   private final long limit;
   private final AtomicLong usedByAll;
-  private int granted;
+  private long granted;
+  private long rowBytes;
 
+  /** {@code heapBytes} is the part of the heap that pages may fill. */
   public PageMemory(long heapBytes, AtomicLong usedByAll) {
     this.limit = heapBytes / HEAP_BYTES_PER_PAGE_BYTE;
     this.usedByAll = usedByAll;
@@ -38,9 +52,29 @@ public final class PageMemory implements AutoCloseable {
     }
   }
 
+  /** One page at a time may go beyond the limit for this, so that each gets its turn. */
+  public void holdRowOf(long bytes) {
+    if (bytes > MAX_ROW_MEGABYTES << 20) {
+      throw new LargeRowException("a row has over " + MAX_ROW_MEGABYTES + " MB", false);
+    }
+    long more = bytes - rowBytes;
+    while (more > 0) {
+      long before = usedByAll.get();
+      if (before - granted > Math.max(limit, LEAST_BYTES)) {
+        throw new LargeRowException("Other pages hold the memory that a large row needs", true);
+      }
+      if (usedByAll.compareAndSet(before, before + more)) {
+        granted += more;
+        rowBytes = bytes;
+        return;
+      }
+    }
+  }
+
   @Override
   public void close() {
     usedByAll.addAndGet(-granted);
     granted = 0;
+    rowBytes = 0;
   }
 }

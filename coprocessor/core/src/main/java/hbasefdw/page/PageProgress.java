@@ -7,9 +7,9 @@ public final class PageProgress {
   final byte[] resumeRow;
   final boolean resumeInclusive;
   final CellPosition resumeAfter;
-  final long rowsFromCache;
-  final long rowsFromFiles;
-  final long rowsFromScanner;
+  public final long rowsFromCache;
+  public final long rowsFromFiles;
+  public final long rowsFromScanner;
   final ScannerReason scannerReason;
   final String scannerDetail;
 

@@ -18,6 +18,7 @@ import hbasefdw.plan.Series;
 import hbasefdw.vector.InvalidPlanException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.ResourceBundle;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntUnaryOperator;
@@ -47,6 +48,8 @@ public final class PageTask {
   private final boolean allowsFileReader;
   private final boolean allowsColumnCache;
   private final boolean comparesJar;
+  private final boolean wantsStatistics;
+  private final long millisWaited;
   private final IndexTask indexTask;
   private final Plan plan;
   private final int budgetMillis;
@@ -69,6 +72,8 @@ public final class PageTask {
     cutsWanted = capped(request.getCutsWanted(), MAX_CUTS);
     allowsColumnCache = request.getAllowColumnCache();
     comparesJar = request.getCompareJar();
+    wantsStatistics = request.getWantsStatistics();
+    millisWaited = Integer.toUnsignedLong(request.getMillisecondsWaited());
     Plan sent =
         ranges.isEmpty() || cutsWanted > 0 ? PROBE_PLAN : Requests.parsePlan(request.getPlan());
     indexTask =
@@ -117,6 +122,15 @@ public final class PageTask {
 
   public boolean comparesJar() {
     return comparesJar;
+  }
+
+  public boolean wantsStatistics() {
+    return wantsStatistics;
+  }
+
+  /** Returns for how long the server has been turning it away. */
+  public long millisWaited() {
+    return millisWaited;
   }
 
   /** If this is not null, it takes the place of the plan, and no batch is to be fed. */
@@ -280,6 +294,10 @@ public final class PageTask {
 
   public static byte[] probeReply(String newerJar) {
     return reply(Page.Status.OK).setNewerJar(newerJar).build().toByteArray();
+  }
+
+  public static byte[] statisticsReply(Map<String, Long> statistics) {
+    return reply(Page.Status.OK).putAllStatistics(statistics).build().toByteArray();
   }
 
   public static byte[] cutsReply(List<byte[]> cuts, int processors) {

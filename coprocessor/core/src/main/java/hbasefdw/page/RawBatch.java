@@ -4,6 +4,7 @@ import hbasefdw.vector.Batch;
 import hbasefdw.vector.RawColumn;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.function.LongConsumer;
 
 /**
  * Undecoded rows on their way from a source to a {@link PageTask}. It copies what it is given, so a
@@ -34,6 +35,7 @@ public final class RawBatch {
   }
 
   private static final int FULL_BYTES = 1 << 20;
+  private static final int LARGE_BYTES = 2 * FULL_BYTES;
   private static final int INITIAL_BYTES = 1 << 14;
 
   private final int[] keyOffsets = new int[CAPACITY];
@@ -42,6 +44,7 @@ public final class RawBatch {
   private final int[][] cellLengths;
   private final ByteBuffer numberBytes = ByteBuffer.allocate(Long.BYTES);
   private byte[] arena = new byte[INITIAL_BYTES];
+  private LongConsumer holdLargeRow = bytes -> {};
   private int used;
   private int size;
 
@@ -50,6 +53,18 @@ public final class RawBatch {
     cellOffsets = new int[cellCount][CAPACITY];
     cellLengths = new int[cellCount][CAPACITY];
     markMissing(0, CAPACITY);
+  }
+
+  /** It is told the size before the batch grows for a large row, and may throw. */
+  public void onLargeRow(LongConsumer hold) {
+    holdLargeRow = hold;
+  }
+
+  /** For a source that gathers some of a row's bytes elsewhere first. */
+  public void expectBytes(long bytes) {
+    if (bytes > LARGE_BYTES) {
+      holdLargeRow.accept(bytes);
+    }
   }
 
   /** Adds a row whose cells are all missing. The batch must hold fewer than CAPACITY rows. */
@@ -140,7 +155,11 @@ public final class RawBatch {
   private int append(byte[] source, int offset, int length) {
     int start = used;
     if (length > arena.length - start) {
-      arena = Arrays.copyOf(arena, Math.max(Math.addExact(start, length), 2 * arena.length));
+      long needed = (long) start + length;
+      expectBytes(needed);
+      // Beyond that, it has little more room than has been paid for.
+      long ample = needed > LARGE_BYTES ? needed + needed / 4 : 2L * arena.length;
+      arena = Arrays.copyOf(arena, Math.toIntExact(Math.max(needed, ample)));
     }
     System.arraycopy(source, offset, arena, start, length);
     used = start + length;

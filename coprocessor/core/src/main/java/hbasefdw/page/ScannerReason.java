@@ -13,7 +13,8 @@ public enum ScannerReason {
   IRREGULAR_ROWS(Page.ScannerReason.IRREGULAR_ROWS),
   HBASE_VERSION(Page.ScannerReason.HBASE_VERSION),
   UNREADABLE_BLOCK(Page.ScannerReason.UNREADABLE_BLOCK),
-  REVERSED(Page.ScannerReason.REVERSED);
+  REVERSED(Page.ScannerReason.REVERSED),
+  SWITCHED_OFF(Page.ScannerReason.SWITCHED_OFF);
 
   final Page.ScannerReason message;
 

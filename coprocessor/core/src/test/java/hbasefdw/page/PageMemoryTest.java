@@ -1,8 +1,11 @@
 package hbasefdw.page;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import hbasefdw.page.PageMemory.LargeRowException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -10,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class PageMemoryTest {
   private static final int MEGABYTE = 1 << 20;
-  private static final long HEAP = 1024L * MEGABYTE;
+  private static final long HEAP = 128L * MEGABYTE;
 
   private final AtomicLong used = new AtomicLong();
 
@@ -19,6 +22,24 @@ class PageMemoryTest {
     try (PageMemory page = new PageMemory(HEAP, used)) {
       assertEquals(MEGABYTE, page.reserve(MEGABYTE));
     }
+  }
+
+  @Test
+  void onlyOnePageAtATimeGoesBeyondTheLimitForARow() {
+    try (PageMemory second = new PageMemory(HEAP, used)) {
+      try (PageMemory first = new PageMemory(HEAP, used)) {
+        first.holdRowOf(40 * MEGABYTE);
+        assertTrue(
+            assertThrows(LargeRowException.class, () -> second.holdRowOf(3 * MEGABYTE))
+                .mayFitLater);
+        first.holdRowOf(50 * MEGABYTE);
+        assertEquals(50 * MEGABYTE, used.get());
+      }
+      second.holdRowOf(60 * MEGABYTE);
+      assertFalse(
+          assertThrows(LargeRowException.class, () -> second.holdRowOf(65 * MEGABYTE)).mayFitLater);
+    }
+    assertEquals(0, used.get());
   }
 
   @Test

@@ -3,14 +3,16 @@ package hbasefdw.endpoint;
 import com.google.protobuf.Service;
 import hbasefdw.indexing.Indexing;
 import hbasefdw.observer.GatewayObserver;
-import hbasefdw.source.RegionCache;
+import hbasefdw.observer.Hooks;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Optional;
 import org.apache.hadoop.hbase.CoprocessorEnvironment;
+import org.apache.hadoop.hbase.NotServingRegionException;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessor;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
 import org.apache.hadoop.hbase.coprocessor.RegionObserver;
+import org.apache.hadoop.hbase.regionserver.HRegion;
 
 /**
  * The class that a table names to get the Endpoint, and the observer for indexes and gateways.
@@ -19,25 +21,27 @@ import org.apache.hadoop.hbase.coprocessor.RegionObserver;
  * loading of HBase's private classes, waits for the first call.
  */
 public final class HBaseFdwCoprocessor implements RegionCoprocessor {
-  private final RegionCache cache = new RegionCache(() -> ServerCache.of(environment()));
+  private final PagesService service = new PagesService(this::answerCall);
   private final Indexing indexing = new Indexing();
   private final Optional<RegionObserver> plainObserver =
-      Optional.of(new GatewayObserver(this::answer));
+      Optional.of(new GatewayObserver(this::answerScan));
   private volatile CoprocessorEnvironment<?> environment;
+  private RegionPages pages;
+  private boolean isStopped;
 
   @Override
   @SuppressWarnings("rawtypes") // As HBase declares it.
   public void start(CoprocessorEnvironment environment) {
     this.environment = environment;
     if (environment instanceof RegionCoprocessorEnvironment) {
-      indexing.start(environment(), this::answer);
+      indexing.start(environment(), this::answerScan);
     }
   }
 
   @Override
   @SuppressWarnings("rawtypes")
   public void stop(CoprocessorEnvironment environment) {
-    cache.close();
+    Hooks.quietly(this::closePages);
     indexing.stop();
   }
 
@@ -50,11 +54,34 @@ public final class HBaseFdwCoprocessor implements RegionCoprocessor {
   @Override
   public Iterable<Service> getServices() {
     // HBase asks for the services before it calls start().
-    return Collections.singleton(new PagesService(this::answer));
+    return Collections.singleton(service);
   }
 
-  private byte[] answer(byte[] request) throws IOException {
-    return PageCall.answer(environment(), cache, indexing, request);
+  private byte[] answerCall(byte[] request) throws IOException {
+    return Hooks.guardedValue(() -> Quotas.answer(environment(), pages()::answer, request));
+  }
+
+  /** HBase has counted the scan against the quotas, but has not asked for the right to EXEC. */
+  private byte[] answerScan(byte[] request) throws IOException {
+    service.requireRightToCall((HRegion) environment().getRegion());
+    return pages().answer(request);
+  }
+
+  private synchronized RegionPages pages() throws IOException {
+    if (isStopped) {
+      throw new NotServingRegionException(environment().getRegionInfo().getRegionName());
+    }
+    if (pages == null) {
+      pages = new RegionPages(environment(), indexing);
+    }
+    return pages;
+  }
+
+  private synchronized void closePages() {
+    isStopped = true;
+    if (pages != null) {
+      pages.close();
+    }
   }
 
   private RegionCoprocessorEnvironment environment() {

@@ -20,6 +20,7 @@ import com.google.protobuf.Service;
 import hbasefdw.observer.PageHandler;
 import java.io.IOException;
 import org.apache.hadoop.hbase.ipc.CoprocessorRpcUtils;
+import org.apache.hadoop.hbase.regionserver.HRegion;
 
 /**
  * The method hbase_fdw.Pages/GetPage, as bytes in and bytes out.
@@ -36,6 +37,14 @@ final class PagesService implements Service {
 
   PagesService(PageHandler handler) {
     this.handler = handler;
+  }
+
+  /** Runs the hook that HBase runs before an Endpoint's method. */
+  void requireRightToCall(HRegion region) throws IOException {
+    MethodDescriptor method = getDescriptorForType().getMethods().get(0);
+    region
+        .getCoprocessorHost()
+        .preEndpointInvocation(this, method.getName(), getRequestPrototype(method));
   }
 
   @Override

@@ -8,7 +8,8 @@ import hbasefdw.observer.PageHandler;
 import hbasefdw.source.RowRange;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
@@ -31,11 +32,16 @@ import org.slf4j.LoggerFactory;
 /** The hooks of a table of entries. They keep users out, and sweep after a major compaction. */
 final class EntryObserver extends GatewayObserver {
   private static final Logger LOG = LoggerFactory.getLogger(EntryObserver.class);
-  private static final Semaphore ONE_SWEEP_PER_SERVER = new Semaphore(1);
+
+  /** One at a time, on a thread that ends when there is none. */
+  private static final ThreadPoolExecutor SWEEPS =
+      new ThreadPoolExecutor(
+          0, 1, 0, NANOSECONDS, new LinkedBlockingQueue<>(), EntryObserver::newThread);
 
   private final Region region;
   private final ServerLink link;
   private final AtomicBoolean isSweepWaiting = new AtomicBoolean();
+  private final Runnable sweep = () -> Hooks.quietly(this::sweep);
 
   EntryObserver(PageHandler pages, Region region, ServerLink link) {
     super(pages);
@@ -94,16 +100,24 @@ final class EntryObserver extends GatewayObserver {
     Hooks.quietly(
         () -> {
           if (request != null && request.isMajor() && !isSweepWaiting.getAndSet(true)) {
-            Thread sweep = new Thread(() -> Hooks.quietly(this::sweep), "hbase_fdw-sweep");
-            sweep.setDaemon(true);
-            sweep.start();
+            SWEEPS.execute(sweep);
           }
         });
   }
 
+  @Override
+  public void postClose(ObserverContext<RegionCoprocessorEnvironment> context, boolean isAborted) {
+    Hooks.quietly(() -> SWEEPS.remove(sweep));
+  }
+
+  private static Thread newThread(Runnable work) {
+    Thread thread = new Thread(work, "hbase_fdw-sweep");
+    thread.setDaemon(true);
+    return thread;
+  }
+
   /** It rests for as long as it works, and gives up if anything is in its way. */
   private void sweep() {
-    ONE_SWEEP_PER_SERVER.acquireUninterruptibly();
     try {
       isSweepWaiting.set(false);
       Sweeper sweeper = new Sweeper(region, link);
@@ -122,8 +136,6 @@ final class EntryObserver extends GatewayObserver {
           "hbase_fdw left spare entries in {}: {}",
           region.getRegionInfo().getTable(),
           e.toString());
-    } finally {
-      ONE_SWEEP_PER_SERVER.release();
     }
   }
 }

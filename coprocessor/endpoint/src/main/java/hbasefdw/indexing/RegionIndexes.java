@@ -36,7 +36,7 @@ final class RegionIndexes {
   private final RegionCoprocessorEnvironment environment;
   private final ServerLink link;
   private volatile Set<Long> kept = Collections.emptySet();
-  private long sequenceBeforeOpening = -1;
+  private Seal.BeforeOpening beforeOpening;
   private long losses;
   private boolean isOpen;
 
@@ -81,16 +81,19 @@ final class RegionIndexes {
   }
 
   synchronized void beforeOpening() throws IOException {
-    sequenceBeforeOpening = seal().recordedSequence();
+    beforeOpening = seal().beforeOpening();
   }
 
   synchronized void afterOpening() throws IOException {
     isOpen = true;
     Seal seal = seal();
     try {
-      kept =
-          seal.whole(
-              all.stream().map(Index::id).collect(Collectors.toSet()), sequenceBeforeOpening);
+      kept = seal.whole(all.stream().map(Index::id).collect(Collectors.toSet()), beforeOpening);
+      if (kept.size() < all.size()) {
+        LOG.info(
+            "{} opened with an index that is new, or stale until hbase_verify_index repairs it",
+            region.getRegionInfo().getRegionNameAsString());
+      }
     } finally {
       seal.write(kept, false);
     }

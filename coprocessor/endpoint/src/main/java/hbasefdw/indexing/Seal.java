@@ -33,6 +33,17 @@ import org.apache.hadoop.hbase.wal.WALSplitUtil;
  * names the store files, which a restored snapshot replaces.
  */
 final class Seal {
+  /** Opening changes both: it archives the compacted files that a scanner held at the close. */
+  static final class BeforeOpening {
+    private final long sequence;
+    private final String files;
+
+    private BeforeOpening(long sequence, String files) {
+      this.sequence = sequence;
+      this.files = files;
+    }
+  }
+
   private static final String FILE_NAME = ".hbase_fdw.indexes";
   private static final String INDEXES = "indexes";
   private static final String SEQUENCE = "sequence";
@@ -55,14 +66,18 @@ final class Seal {
     files = directory.getFileSystem(settings);
   }
 
-  long recordedSequence() throws IOException {
+  BeforeOpening beforeOpening() throws IOException {
+    return new BeforeOpening(recordedSequence(), digest(storeFiles()));
+  }
+
+  private long recordedSequence() throws IOException {
     return WALSplitUtil.getMaxRegionSequenceId(
         CommonFSUtils.getWALFileSystem(settings),
         CommonFSUtils.getWALRegionDir(settings, table.getTableName(), region));
   }
 
   /** Returns those of the indexes that are whole, for a region that has just replayed its log. */
-  Set<Long> whole(Set<Long> indexes, long sequenceBeforeOpening) throws IOException {
+  Set<Long> whole(Set<Long> indexes, BeforeOpening before) throws IOException {
     Set<Long> whole = new HashSet<>(indexes);
     SortedSet<String> storeFiles = storeFiles();
     Properties seal = read();
@@ -70,9 +85,9 @@ final class Seal {
       boolean crashed = STILL_OPEN.equals(seal.getProperty(FILES));
       boolean matches =
           crashed
-              ? hasSequence(seal, sequenceBeforeOpening)
+              ? hasSequence(seal, before.sequence)
               : hasSequence(seal, recordedSequence())
-                  && digest(storeFiles).equals(seal.getProperty(FILES));
+                  && before.files.equals(seal.getProperty(FILES));
       whole.retainAll(matches ? indexesOf(seal) : Collections.emptySet());
       return whole;
     }

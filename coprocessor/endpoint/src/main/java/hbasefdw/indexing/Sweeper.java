@@ -3,6 +3,7 @@ package hbasefdw.indexing;
 import hbasefdw.index.Entries;
 import hbasefdw.index.Index;
 import hbasefdw.source.RowRange;
+import hbasefdw.source.StepLimits;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.regionserver.Region;
 import org.apache.hadoop.hbase.regionserver.RegionScanner;
+import org.apache.hadoop.hbase.regionserver.Shipper;
 
 /**
  * Finds the entries of one region that no stored cell calls for, and retires them.
@@ -47,16 +49,26 @@ final class Sweeper {
     List<Cell> cells = new ArrayList<>();
     boolean hasMore = true;
     try (RegionScanner scanner = region.getScanner(range.toScan(false).setCacheBlocks(false))) {
-      while (hasMore && cells.size() < ENTRIES_PER_STEP) {
-        List<Cell> row = new ArrayList<>();
-        hasMore = scanner.next(row);
-        row.forEach(cell -> cells.add(KeyValueUtil.copyToNewKeyValue(cell)));
+      while (hasMore && !isEnough(cells)) {
+        List<Cell> part = new ArrayList<>();
+        hasMore = scanner.next(part, StepLimits.of(scanner));
+        part.forEach(cell -> cells.add(KeyValueUtil.copyToNewKeyValue(cell)));
+        ((Shipper) scanner).shipped();
       }
+    }
+    if (hasMore) {
+      Cell ofUnfinishedRow = cells.get(cells.size() - 1);
+      cells.removeIf(cell -> CellUtil.matchingRows(cell, ofUnfinishedRow));
     }
     byte[] last = hasMore ? CellUtil.cloneRow(cells.get(cells.size() - 1)) : null;
     cells.removeIf(cell -> EntryTable.isRetired(cell) || keyOf(cell) == null);
     judge(cells, retires, onSpareRow);
     return last;
+  }
+
+  private static boolean isEnough(List<Cell> cells) {
+    return cells.size() >= ENTRIES_PER_STEP
+        && !CellUtil.matchingRows(cells.get(0), cells.get(cells.size() - 1));
   }
 
   private void judge(List<Cell> cells, boolean retires, Consumer<byte[]> onSpareRow)

@@ -1,8 +1,6 @@
 package hbasefdw.observer;
 
 import java.io.IOException;
-import java.util.LinkedHashSet;
-import java.util.Set;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
 import org.apache.hadoop.hbase.client.Mutation;
@@ -20,18 +18,17 @@ import org.apache.hadoop.hbase.util.Bytes;
  * race that another writer won.
  */
 final class GatewayConditions {
-  /** The opening of the region that the client last saw, and a nonce. */
+  /** The mark that the client saw before its first attempt, and a nonce. */
   private static final String ATTEMPT = "hbase_fdw.attempt";
 
   private static final String FILTER = "hbase_fdw.filter";
   private static final String VERSION = "hbase_fdw.version";
-  private static final int REMEMBERED_NONCES = 1024;
 
-  private final long opening;
-  private final Set<Long> made = new LinkedHashSet<>();
+  /** A write that threw, and so may have been made, is here with its nonce inverted. */
+  private final RecentWrites made = new RecentWrites();
 
-  GatewayConditions(long opening) {
-    this.opening = opening;
+  long mark() {
+    return made.mark();
   }
 
   static boolean applyTo(CheckAndMutate change) {
@@ -42,19 +39,24 @@ final class GatewayConditions {
   boolean make(CheckAndMutate change, Region region) throws IOException {
     Mutation first = firstOf(change.getAction());
     byte[] attempt = first.getAttribute(ATTEMPT);
+    long mark = Bytes.toLong(attempt, 0);
     long nonce = Bytes.toLong(attempt, Long.BYTES);
-    if (wasMade(nonce)) {
+    if (made.has(nonce, mark)) {
       return true;
     }
     // The region calls the hook again.
     first.setAttribute(ATTEMPT, null);
-    if (region.checkAndMutate(whole(change, first)).isSuccess()) {
-      remember(nonce);
-      return true;
+    try {
+      if (region.checkAndMutate(whole(change, first)).isSuccess()) {
+        made.add(nonce);
+        return true;
+      }
+    } catch (IOException e) {
+      made.add(~nonce);
+      throw e;
     }
-    if (Bytes.toLong(attempt, 0) != opening) {
-      throw new DoNotRetryIOException(
-          "The region has reopened, and the write may have been made already");
+    if (!made.remembersAllSince(mark) || made.has(~nonce, mark)) {
+      throw new DoNotRetryIOException("The write may have been made already");
     }
     return false;
   }
@@ -84,16 +86,5 @@ final class GatewayConditions {
     return action instanceof RowMutations
         ? ((RowMutations) action).getMutations().get(0)
         : (Mutation) action;
-  }
-
-  private synchronized boolean wasMade(long nonce) {
-    return made.contains(nonce);
-  }
-
-  private synchronized void remember(long nonce) {
-    made.add(nonce);
-    if (made.size() > REMEMBERED_NONCES) {
-      made.remove(made.iterator().next());
-    }
   }
 }

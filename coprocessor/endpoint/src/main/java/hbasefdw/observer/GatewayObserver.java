@@ -2,7 +2,6 @@ package hbasefdw.observer;
 
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.concurrent.ThreadLocalRandom;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
 import org.apache.hadoop.hbase.client.CheckAndMutateResult;
 import org.apache.hadoop.hbase.client.RegionInfo;
@@ -22,10 +21,7 @@ public class GatewayObserver implements RegionObserver {
   private static final String START_KEY = "hbase_fdw.start_key";
   private static final String END_KEY = "hbase_fdw.end_key";
 
-  /** Tells this opening of the region from any other. It travels as a cell's timestamp. */
-  private final long opening = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE);
-
-  private final GatewayConditions conditions = new GatewayConditions(opening);
+  private final GatewayConditions conditions = new GatewayConditions();
   private final PageHandler pages;
 
   public GatewayObserver(PageHandler pages) {
@@ -44,7 +40,8 @@ public class GatewayObserver implements RegionObserver {
     return Hooks.guardedValue(
         () ->
             asksForPage(scan)
-                ? new ReplyScanner(scanner, opening, () -> answer(scan, scanner.getRegionInfo()))
+                ? new ReplyScanner(
+                    scanner, conditions.mark(), () -> answer(scan, scanner.getRegionInfo()))
                 : scanner);
   }
 

@@ -12,7 +12,8 @@ public final class Hooks {
     void run() throws IOException;
   }
 
-  interface Source<T> {
+  /** The same, with a result. */
+  public interface Source<T> {
     T get() throws IOException;
   }
 
@@ -29,7 +30,7 @@ public final class Hooks {
         });
   }
 
-  static <T> T guardedValue(Source<T> source) throws IOException {
+  public static <T> T guardedValue(Source<T> source) throws IOException {
     try {
       return source.get();
     } catch (RuntimeException | Error e) {

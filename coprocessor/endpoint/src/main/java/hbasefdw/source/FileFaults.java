@@ -1,10 +1,12 @@
 package hbasefdw.source;
 
+import hbasefdw.page.PageMemory.LargeRowException;
 import hbasefdw.page.ScannerReason;
 import hbasefdw.source.hfile.CorruptBlockException;
 import hbasefdw.source.hfile.PrivateApi;
 import java.io.IOException;
 import org.apache.hadoop.hbase.NotServingRegionException;
+import org.apache.hadoop.hbase.ipc.CallerDisconnectedException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,6 +26,8 @@ final class FileFaults {
       return reading.run();
     } catch (ScannerNeededException
         | NotServingRegionException
+        | CallerDisconnectedException
+        | LargeRowException
         | RowTooLargeException
         | CorruptBlockException e) {
       throw e;

@@ -20,6 +20,10 @@ import org.apache.hadoop.hbase.regionserver.Shipper;
  */
 final class HookedScanner implements Closeable {
   private static final int MAX_CELLS_PER_RESULT = 1024;
+
+  /** The limits on bytes see only their references. */
+  private static final int MAX_MOBS_PER_RESULT = 2;
+
   private static final int MAX_RESULTS = 128;
   private static final long MAX_RESULT_BYTES = 1 << 20;
 
@@ -46,7 +50,7 @@ final class HookedScanner implements Closeable {
     filtered = scan.getFilter() != own;
     if (!scan.hasFilter() || !scan.getFilter().hasFilterRow()) {
       // A row may have millions of cells.
-      scan.setBatch(MAX_CELLS_PER_RESULT);
+      scan.setBatch(hasMobs(region) ? MAX_MOBS_PER_RESULT : MAX_CELLS_PER_RESULT);
     }
     inner = region.getScanner(hasRows ? scan : new Scan(scan).setTimeRange(0, 0));
     try {
@@ -55,6 +59,11 @@ final class HookedScanner implements Closeable {
       inner.close();
       throw e;
     }
+  }
+
+  private static boolean hasMobs(HRegion region) {
+    return region.getStores().stream()
+        .anyMatch(store -> store.getColumnFamilyDescriptor().isMobEnabled());
   }
 
   /** Whether a hook has put itself between the cells and the caller. */

@@ -5,6 +5,7 @@ import hbasefdw.page.CellPosition;
 import hbasefdw.page.ChunkTask;
 import hbasefdw.page.ChunkUser;
 import hbasefdw.page.KeyRange;
+import hbasefdw.page.PageMemory;
 import hbasefdw.page.PageProgress;
 import hbasefdw.page.PageTask;
 import hbasefdw.page.RawBatch;
@@ -27,6 +28,7 @@ public final class PageReader {
   /** Beyond this, it is cheaper to read all of a slice's keys from the files. */
   private static final int MAX_REREADS = 256;
 
+  private final RegionCoprocessorEnvironment environment;
   private final PageTask task;
   private final RegionCache regionCache;
   private final RegionRead read;
@@ -55,6 +57,7 @@ public final class PageReader {
       RegionLease lease)
       throws IOException {
     HRegion region = (HRegion) environment.getRegion();
+    this.environment = environment;
     this.task = task;
     this.regionCache = regionCache;
     this.regionKeys = RowRange.of(region.getRegionInfo());
@@ -68,7 +71,8 @@ public final class PageReader {
     task.stopWhen(lease::isExpired);
   }
 
-  public PageProgress read() throws IOException {
+  public PageProgress read(PageMemory memory) throws IOException {
+    batch.onLargeRow(memory::holdRowOf);
     if (unread.isEmpty()) {
       return progress();
     }
@@ -127,6 +131,9 @@ public final class PageReader {
     if (!task.allowsFileReader()) {
       throw new ScannerNeededException(ScannerReason.NOT_ALLOWED);
     }
+    if (Switch.FILE_READER.isOff(environment)) {
+      throw new ScannerNeededException(ScannerReason.SWITCHED_OFF, Switch.FILE_READER.setting);
+    }
     if (task.reversed()) {
       throw new ScannerNeededException(ScannerReason.REVERSED);
     }
@@ -135,6 +142,10 @@ public final class PageReader {
 
   /** Returns null if the page has no use for it. */
   private CacheSource openCache(HookedScanner anchor) {
+    if (Switch.COLUMN_CACHE.isOff(environment)) {
+      regionCache.clear();
+      return null;
+    }
     ChunkUser user = unread.areAllOneRow() ? null : task.newChunkUser();
     ChunkMap chunks = user == null ? null : regionCache.chunksOf(read.families);
     return chunks == null ? null : new CacheSource(task, user, read, anchor, chunks);

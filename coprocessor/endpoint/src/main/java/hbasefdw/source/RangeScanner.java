@@ -43,7 +43,6 @@ final class RangeScanner implements Closeable {
    */
   Result peek(int lookahead) throws IOException {
     while (results.isEmpty() && scanner.hasMore() && !(lease.isExpired() && hasLeftRow())) {
-      lease.requireCaller();
       results.addAll(scanner.next(lookahead, lease));
       results.removeIf(Result::isEmpty);
     }

@@ -22,7 +22,6 @@ public final class RegionLease implements Closeable {
   private long nextRenewal;
   private boolean locked;
   private boolean expired;
-  private boolean abandoned;
 
   public RegionLease(Region region, long millis, BooleanSupplier callerIsGone) throws IOException {
     this.region = region;
@@ -33,14 +32,15 @@ public final class RegionLease implements Closeable {
 
   /**
    * Looks at the clock. Sources call it after each small piece of work, whether or not that gave a
-   * row. Throws NotServingRegionException once the region is closing.
+   * row. Throws once the region is closing, or the caller has gone.
    */
   void tick() throws IOException {
     long now = System.nanoTime();
     expired |= now - deadline >= 0;
     if (now - nextRenewal >= 0) {
-      abandoned |= callerIsGone.getAsBoolean();
-      expired |= abandoned;
+      if (callerIsGone.getAsBoolean()) {
+        throw new CallerDisconnectedException("The caller has gone");
+      }
       close();
       lock();
     }
@@ -49,13 +49,6 @@ public final class RegionLease implements Closeable {
   /** Whether the page should end at the next row, as of the last tick. */
   boolean isExpired() {
     return expired;
-  }
-
-  /** For a search that cannot end the page until it finds a row. */
-  void requireCaller() throws CallerDisconnectedException {
-    if (abandoned) {
-      throw new CallerDisconnectedException("The caller has gone");
-    }
   }
 
   @Override

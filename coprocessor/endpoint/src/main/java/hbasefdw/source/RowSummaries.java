@@ -87,5 +87,6 @@ final class RowSummaries {
               Bytes.toStringBinary(batch.key(batch.size() - 1)),
               MAX_MAP_MEGABYTES));
     }
+    batch.expectBytes(mapBytes);
   }
 }

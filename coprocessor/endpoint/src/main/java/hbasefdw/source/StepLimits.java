@@ -9,7 +9,7 @@ import org.apache.hadoop.hbase.regionserver.ScannerContext;
 import org.apache.hadoop.hbase.util.EnvironmentEdgeManager;
 
 /** Bounds one step of a scanner, which would otherwise cross any number of huge or dead cells. */
-final class StepLimits {
+public final class StepLimits {
   private static final long MAX_CELL_BYTES = 1 << 20;
   private static final long MAX_BLOCK_BYTES = 4 << 20;
   private static final long MAX_MILLIS = 20;
@@ -28,7 +28,7 @@ final class StepLimits {
 
   private StepLimits() {}
 
-  static ScannerContext of(RegionScanner scanner) {
+  public static ScannerContext of(RegionScanner scanner) {
     ScannerContext.Builder limits =
         ScannerContext.newBuilder()
             .setBatchLimit(scanner.getBatch())

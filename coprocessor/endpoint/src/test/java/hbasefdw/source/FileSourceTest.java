@@ -1,7 +1,6 @@
 package hbasefdw.source;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -19,6 +18,7 @@ import java.util.concurrent.FutureTask;
 import org.apache.hadoop.hbase.KeyValue;
 import org.apache.hadoop.hbase.NotServingRegionException;
 import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.ipc.CallerDisconnectedException;
 import org.apache.hadoop.hbase.regionserver.HRegion;
 import org.apache.hadoop.hbase.regionserver.HStore;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -106,16 +106,19 @@ class FileSourceTest {
 
   @Test
   @Timeout(60)
-  void theReadPausesOnceTheCallerIsGone() throws IOException {
+  void theReadEndsOnceTheCallerIsGone() throws IOException {
     try (RegionLease lease = new RegionLease(region, AMPLE_MILLIS, () -> true);
         FileSource source = open(lease)) {
-      while (!lease.isExpired()) {
-        lease.tick();
-      }
-      read(source, ROWS);
+      UnreadRanges all = unread;
+      assertThrows(
+          CallerDisconnectedException.class,
+          () -> {
+            while (true) {
+              unread = all;
+              read(source, 1);
+            }
+          });
     }
-    assertEquals(Collections.singletonList("value0"), values);
-    assertFalse(unread.isEmpty());
   }
 
   private FileSource open(RegionLease lease) throws IOException {

@@ -5,8 +5,13 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.TableName;
@@ -36,6 +41,8 @@ public final class ClientPeer {
 
   private record Lookup(String table, List<String> key) {}
 
+  private record Gets(String table, List<List<String>> keys, int millisBetween) {}
+
   private record Transfer(String table, String file) {}
 
   private final Connection connection;
@@ -49,6 +56,7 @@ public final class ClientPeer {
       var peer = new ClientPeer(connection);
       var lines = new JsonLines();
       lines.query("get", Lookup.class, peer::get);
+      lines.query("time_gets", Gets.class, peer::timeGets);
       lines.query("export", Transfer.class, peer::export);
       lines.query("load", Transfer.class, peer::load);
       lines.serve();
@@ -60,6 +68,25 @@ public final class ClientPeer {
       byte[] key = rowKey(lookup.key());
       long start = System.nanoTime();
       return TimedAnswer.since(start, List.of(Arrays.asList(decode(table.get(new Get(key))))));
+    }
+  }
+
+  /** Each starts on time, however late the others are, so a stall counts for all that it delays. */
+  private List<Double> timeGets(Gets gets) throws InterruptedException, ExecutionException {
+    ExecutorService threads = Executors.newCachedThreadPool();
+    try {
+      List<Future<TimedAnswer>> answers = new ArrayList<>();
+      for (List<String> key : gets.keys()) {
+        answers.add(threads.submit(() -> get(new Lookup(gets.table(), key))));
+        Thread.sleep(gets.millisBetween());
+      }
+      List<Double> times = new ArrayList<>();
+      for (Future<TimedAnswer> answer : answers) {
+        times.add(answer.get().milliseconds());
+      }
+      return times;
+    } finally {
+      threads.shutdown();
     }
   }
 

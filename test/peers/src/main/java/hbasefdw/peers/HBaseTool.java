@@ -25,6 +25,7 @@ public final class HBaseTool {
       new RegionOperations(admin).register(lines);
       new StorageOperations(admin).register(lines);
       new PermissionOperations(admin).register(lines);
+      new ServerOperations(admin).register(lines);
       lines.serve();
     }
   }

@@ -20,6 +20,8 @@ public final class PhoenixPeer {
 
   private record Sql(String sql) {}
 
+  private record Sessions(String sql, int count) {}
+
   private record Copy(String sourceUrl, String select, String update) {}
 
   private record Prepared(String sql, List<String> types, List<List<Object>> rows) {}
@@ -46,7 +48,26 @@ public final class PhoenixPeer {
       lines.query("query", Sql.class, peer::query);
       lines.query("look_up", Lookup.class, peer::lookUp);
       lines.query("run", Prepared.class, peer::run);
+      lines.command("keep_querying", Sessions.class, sessions -> keepQuerying(args[0], sessions));
       lines.serve();
+    }
+  }
+
+  /** They go on until this process ends, which a failure of any brings about. */
+  private static void keepQuerying(String url, Sessions sessions) {
+    for (int i = 0; i < sessions.count(); i++) {
+      Runnable session =
+          () -> {
+            try (Connection connection = DriverManager.getConnection(url)) {
+              while (!connection.isClosed()) {
+                new PhoenixPeer(connection).query(new Sql(sessions.sql()));
+              }
+            } catch (SQLException e) {
+              System.err.println(e);
+              Runtime.getRuntime().halt(1);
+            }
+          };
+      new Thread(session).start();
     }
   }
 

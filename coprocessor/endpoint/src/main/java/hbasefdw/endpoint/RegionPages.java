@@ -1,0 +1,158 @@
+package hbasefdw.endpoint;
+
+import hbasefdw.indexing.Indexing;
+import hbasefdw.page.IndexTask;
+import hbasefdw.page.PageMemory;
+import hbasefdw.page.PageProgress;
+import hbasefdw.page.PageTask;
+import hbasefdw.page.PageTurn;
+import hbasefdw.page.PlanException;
+import hbasefdw.source.PageReader;
+import hbasefdw.source.RegionCache;
+import hbasefdw.source.RegionCuts;
+import hbasefdw.source.RegionLease;
+import hbasefdw.source.RowTooLargeException;
+import hbasefdw.source.Switch;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.Optional;
+import org.apache.hadoop.hbase.RegionTooBusyException;
+import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
+import org.apache.hadoop.hbase.ipc.RpcCall;
+import org.apache.hadoop.hbase.ipc.RpcServer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Answers a region's requests, each on its handler's thread, which carries the caller's identity.
+ */
+final class RegionPages {
+  private static final Logger LOG = LoggerFactory.getLogger(RegionPages.class);
+
+  /** A page occupies one of the few handlers that all of the server's clients share. */
+  private static final long MAX_PAGE_MILLIS = 2000;
+
+  private static final long MAX_WAIT_MILLIS = 500;
+
+  private final RegionCoprocessorEnvironment environment;
+  private final Indexing indexing;
+  private final ServerState server;
+  private final Counters counters;
+  private final RegionCache cache;
+
+  RegionPages(RegionCoprocessorEnvironment environment, Indexing indexing) {
+    this.environment = environment;
+    this.indexing = indexing;
+    server = new ServerState(environment);
+    counters = new Counters(environment.getMetricRegistryForRegionServer(), server);
+    cache = new RegionCache(server.cache);
+  }
+
+  void close() {
+    cache.close();
+  }
+
+  /** Throws only HBase's own exceptions, whose classes tell the client whether to retry. */
+  byte[] answer(byte[] request) throws IOException {
+    try (PageMemory memory = server.newPageMemory()) {
+      return answer(PageTask.parse(request, memory::reserve), memory);
+    } catch (PlanException e) {
+      return PageTask.unsupported(e.getMessage());
+    } catch (PageMemory.LargeRowException e) {
+      if (e.mayFitLater) {
+        throw refusal(e.getMessage());
+      }
+      return PageTask.unsupported(e.getMessage());
+    } catch (RowTooLargeException e) {
+      return PageTask.failed(e.getMessage());
+    } catch (RuntimeException | Error e) {
+      // HBase would send these as a plain IOException, which invites retries.
+      LOG.error("hbase_fdw could not compute a page", e);
+      counters.failures.increment();
+      return PageTask.failed(e.toString());
+    }
+  }
+
+  private byte[] answer(PageTask task, PageMemory memory) throws IOException {
+    if (task.wantsStatistics()) {
+      return PageTask.statisticsReply(counters.all());
+    }
+    if (Switch.ENDPOINT.isOff(environment)) {
+      cache.clear();
+      return PageTask.unsupported("an operator has set " + Switch.ENDPOINT.setting + " to false");
+    }
+    if (task.isProbe()) {
+      return PageTask.probeReply(task.comparesJar() ? NewerJar.digest(environment) : "");
+    }
+    if (task.cutsWanted() > 0) {
+      return cuts(task);
+    }
+    IndexTask step = task.indexTask();
+    try (PageTurn turn = server.newPageTurn()) {
+      if (step == null || !step.isBrief()) {
+        await(turn, task);
+      }
+      PageProgress progress =
+          step == null ? read(task, memory) : indexing.takeStep(task, millisFor(task));
+      counters.count(progress);
+      return task.finish(progress);
+    }
+  }
+
+  private void await(PageTurn turn, PageTask task) throws IOException {
+    int most = server.limits.maxRunningPages();
+    try {
+      if (turn.take(most, task.millisWaited(), Math.min(MAX_WAIT_MILLIS, halfOfTimeLeft()))) {
+        return;
+      }
+    } catch (InterruptedException e) {
+      throw (IOException) new InterruptedIOException().initCause(e);
+    }
+    throw refusal(
+        "This server already runs " + most + " pages, which is its " + ServerLimits.MAX_PAGES);
+  }
+
+  private IOException refusal(String reason) {
+    counters.refusals.increment();
+    return new RegionTooBusyException(reason);
+  }
+
+  private PageProgress read(PageTask task, PageMemory memory) throws IOException {
+    try (RegionLease lease = newLease(task)) {
+      return new PageReader(environment, cache, task, lease).read(memory);
+    }
+  }
+
+  @SuppressWarnings("try") // The lease only keeps the files open.
+  private byte[] cuts(PageTask task) throws IOException {
+    try (RegionLease lease = newLease(task)) {
+      return PageTask.cutsReply(
+          RegionCuts.of(environment.getRegion(), task.cutsWanted()),
+          Math.min(Runtime.getRuntime().availableProcessors(), server.limits.maxRunningPages()));
+    }
+  }
+
+  private RegionLease newLease(PageTask task) throws IOException {
+    Optional<RpcCall> call = RpcServer.getCurrentCall();
+    return new RegionLease(
+        environment.getRegion(),
+        millisFor(task),
+        () -> call.isPresent() && isAbandoned(call.get()));
+  }
+
+  /** A gateway keeps its connection when it gives up on a call. */
+  private static boolean isAbandoned(RpcCall call) {
+    return call.disconnectSince() >= 0 || System.currentTimeMillis() > call.getDeadline();
+  }
+
+  private static long millisFor(PageTask task) {
+    // The other half is for building and sending the reply.
+    return Math.min(Math.min(task.budgetMillis(), MAX_PAGE_MILLIS), halfOfTimeLeft());
+  }
+
+  private static long halfOfTimeLeft() {
+    return RpcServer.getCurrentCall()
+        .map(call -> (call.getDeadline() - System.currentTimeMillis()) / 2)
+        .orElse(Long.MAX_VALUE);
+  }
+}

@@ -1,0 +1,77 @@
+"""How long another client's Gets take while 16 sessions aggregate."""
+
+import itertools
+import statistics
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
+
+from bench import orders
+from bench.data_sets import ORDERS
+from bench.queries import BY_STATUS, POINT_LOOKUP
+from bench.report import align, format_number
+from bench.stores import Stores
+from bench.systems import CACHE_OFF
+from bench.trials import trials_of
+
+_SESSIONS = 16
+_GETS = 1000
+_MILLISECONDS_BETWEEN = 20
+_SECONDS_TO_GET_GOING = 5
+
+
+@contextmanager
+def aggregating(*settings: str) -> Iterator[None]:
+    has_ended = threading.Event()
+
+    def keep_querying() -> None:
+        with orders.connect(CACHE_OFF, *settings) as session:
+            while not has_ended.is_set():
+                session.execute(BY_STATUS.sql.format(table=ORDERS.foreign_table))
+
+    with ThreadPoolExecutor(_SESSIONS) as pool:
+        sessions = [pool.submit(keep_querying) for _ in range(_SESSIONS)]
+        try:
+            time.sleep(_SECONDS_TO_GET_GOING)
+            yield
+        finally:
+            has_ended.set()
+    for session in sessions:
+        session.result()
+
+
+@contextmanager
+def _phoenix_aggregating(stores: Stores) -> Iterator[None]:
+    hbase = stores.cluster.hbase
+    query = BY_STATUS.sql.format(table=stores.phoenix.table(ORDERS))
+    with hbase.benchmark_peer("PhoenixPeer", hbase.phoenix_url) as peer:
+        peer.call("query", sql=query)
+        peer.call("keep_querying", sql=query, count=_SESSIONS)
+        time.sleep(_SECONDS_TO_GET_GOING)
+        yield
+        peer.call("query", sql="SELECT 1")  # It would have exited if a session had failed.
+
+
+def report_neighbours(stores: Stores) -> None:
+    keys = [trial.parameters for trial in itertools.islice(trials_of(POINT_LOOKUP), _GETS)]
+    lines = [["a Get, in ms, beside", "median", "p99"]]
+    with (
+        stores.plain.ready(ORDERS),
+        stores.phoenix.ready(ORDERS),
+        stores.cluster.hbase.benchmark_peer("ClientPeer") as client,
+    ):
+        client.call("time_gets", table=ORDERS.name, keys=keys * 5, millis_between=1)
+        for name, load in {
+            "nothing": nullcontext(),
+            f"{_SESSIONS} sessions of hbase_fdw": aggregating(),
+            f"{_SESSIONS} sessions of Phoenix": _phoenix_aggregating(stores),
+        }.items():
+            with load:
+                times = client.call(
+                    "time_gets", table=ORDERS.name, keys=keys, millis_between=_MILLISECONDS_BETWEEN
+                )
+            percentiles = statistics.quantiles(times, n=100)
+            lines.append([name, format_number(percentiles[49]), format_number(percentiles[98])])
+    print(f"\n{align(lines)}")

@@ -1,0 +1,1 @@
+"""Reads and writes against a model, while the cluster is made to fail."""
