@@ -4,7 +4,7 @@ import signal
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from psycopg import errors
 
@@ -63,7 +63,7 @@ def report_cancels(stores: Stores) -> None:
         ["the slowest cancel, in ms, of", "returns", "regions idle", "by Thrift", "regions idle"]
     ]
     with stores.plain.ready(ORDERS), orders.connect() as watcher:
-        cases = [
+        cases: list[tuple[str, AbstractContextManager[None], str]] = [
             ("a paused server", _paused(stores), BY_STATUS.sql),
             ("an overloaded server", aggregating(), _STATEMENTS["an aggregate"]),
             *((name, nullcontext(), sql) for name, sql in _STATEMENTS.items()),

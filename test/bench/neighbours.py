@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from bench import orders
 from bench.data_sets import ORDERS
@@ -63,11 +63,12 @@ def report_neighbours(stores: Stores) -> None:
         stores.cluster.hbase.benchmark_peer("ClientPeer") as client,
     ):
         client.call("time_gets", table=ORDERS.name, keys=keys * 5, millis_between=1)
-        for name, load in {
+        loads: dict[str, AbstractContextManager[None]] = {
             "nothing": nullcontext(),
             f"{_SESSIONS} sessions of hbase_fdw": aggregating(),
             f"{_SESSIONS} sessions of Phoenix": _phoenix_aggregating(stores),
-        }.items():
+        }
+        for name, load in loads.items():
             with load:
                 times = client.call(
                     "time_gets", table=ORDERS.name, keys=keys, millis_between=_MILLISECONDS_BETWEEN

@@ -108,7 +108,8 @@ def _create_table(cluster: Cluster, wire: Wire) -> None:
                 f"""DROP SERVER IF EXISTS {name} CASCADE;
                 CREATE SERVER {name} FOREIGN DATA WRAPPER hbase_fdw OPTIONS ({options});
                 CREATE FOREIGN TABLE {name} ({COLUMNS}) SERVER {name} OPTIONS
-                  (table_name '{_TABLE}', family 'd', encoding 'binary', fetch_size '{PAGE_ROWS}')"""
+                  (table_name '{_TABLE}', family 'd', encoding 'binary', fetch_size
+                      '{PAGE_ROWS}')"""
             )
         splits = [key.to_bytes(4) for key in range(KEYS // 4, KEYS, KEYS // 4)]
         session.execute("SELECT hbase_drop_table(%s, %s, if_exists => true)", [_TABLE] * 2)

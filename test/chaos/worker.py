@@ -79,7 +79,8 @@ class Worker(threading.Thread):
         self.steps += 1
 
     def _sql(self, template: str) -> str:
-        own = f"owner = {self.model.owner} AND k <> ALL ('{{{', '.join(map(str, self.model.in_doubt))}}}')"
+        in_doubt = ", ".join(map(str, self.model.in_doubt))
+        own = f"owner = {self.model.owner} AND k <> ALL ('{{{in_doubt}}}')"
         return template.format(rows=f"{self._table} WHERE {own}")
 
     def _expect(self, template: str, expected: Sequence[Any]) -> None:

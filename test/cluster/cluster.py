@@ -22,7 +22,7 @@ EXTENSION_BUILD = BUILD / "extension"
 
 class Cluster:
     def __init__(self, directory: Path, wanted: Settings | None = None) -> None:
-        """A cluster that exists keeps its settings, though it may gain region servers and a gateway."""
+        """One that exists keeps its settings, though it may gain region servers and a gateway."""
         self.directory = directory.resolve()
         self._settings_file = self.directory / "data" / "settings.json"
         self._jar_location_file = self.directory / "data" / "coprocessor_jar"
@@ -96,7 +96,8 @@ class Cluster:
             self.postgres.define_server(name, common | options)
             if self.settings.secured:
                 self.postgres.psql(
-                    f"CREATE USER MAPPING IF NOT EXISTS FOR postgres SERVER {name} OPTIONS (keytab :'keytab');",
+                    f"CREATE USER MAPPING IF NOT EXISTS FOR postgres SERVER {name}"
+                    " OPTIONS (keytab :'keytab');",
                     keytab=str(self.hbase.realm.keytab(SUPERUSER)),
                 )
 

@@ -33,7 +33,8 @@ def test_the_vectors(db, hbase, hbase_table, name, options):
         copy.write((VECTORS / name / "rows.tsv").read_bytes())
     queries = [
         "SELECT metric, tags, time, value::float8 FROM $t",
-        "SELECT metric, tags, time, max(value::float8) FROM $t WHERE time > '1970-01-01' GROUP BY 1, 2, 3",
+        "SELECT metric, tags, time, max(value::float8) FROM $t WHERE time > '1970-01-01'"
+        " GROUP BY 1, 2, 3",
     ]
 
     def check():
@@ -41,7 +42,8 @@ def test_the_vectors(db, hbase, hbase_table, name, options):
             for query in queries:
                 expected = answer(db, query.replace("$t", "heap"))
                 assert answer(db, query.replace("$t", "points")) == expected, read
-            inexact = """SELECT metric, tags, time, int_value FROM points WHERE int_value IS NOT NULL
+            inexact = """SELECT metric, tags, time, int_value FROM points
+                WHERE int_value IS NOT NULL
                          EXCEPT TABLE heap"""
             assert db.execute(inexact).fetchall() == []
 
@@ -99,7 +101,8 @@ def test_names_need_the_right_to_read_the_uid_table(db, hbase, hbase_table, crea
     load_vectors(hbase, hbase_table, "opentsdb-default")
     hbase.grant(hbase_table, "R", hbase_table)
     db.execute(
-        f"CREATE FOREIGN TABLE points (metric text) SERVER {server_as(db, create_server, hbase_table)}"
+        "CREATE FOREIGN TABLE points (metric text)"
+        f" SERVER {server_as(db, create_server, hbase_table)}"
         " OPTIONS (layout 'opentsdb', table_name %s, uid_table %s)",
         [hbase_table, f"{hbase_table}-uid"],
     )

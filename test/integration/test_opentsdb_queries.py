@@ -72,10 +72,12 @@ OTHER_QUERIES = [
     "SELECT metric, sum(value) FROM $t GROUP BY 1 ORDER BY 1 LIMIT 2",
     "SELECT time, value FROM $t WHERE metric = 'sys.cpu' ORDER BY time DESC, value LIMIT 5",
     "SELECT metric, time FROM $t ORDER BY metric, time LIMIT 5",
-    "SELECT DISTINCT ON (metric, tags) metric, tags, value FROM $t ORDER BY metric, tags, time DESC",
+    "SELECT DISTINCT ON (metric, tags) metric, tags, value FROM $t"
+    " ORDER BY metric, tags, time DESC",
     "SELECT count(*) FROM (SELECT FROM $t LIMIT 700) AS few",
     "SELECT tags->'host', tags - 'host', count(*) FROM $t GROUP BY 1, 2",
-    "SELECT name, count(*) FROM $t JOIN (VALUES ('web1'), ('web2')) v (name) ON host = name GROUP BY 1",
+    "SELECT name, count(*) FROM $t JOIN (VALUES ('web1'), ('web2')) v (name) ON host = name"
+    " GROUP BY 1",
     "SELECT name, (SELECT max(value) FROM $t WHERE metric = name)"
     " FROM unnest('{sys.cpu,none,net.in,NULL}'::text[]) name",
     "SELECT count(*) FROM $t WHERE metric < host",

@@ -85,7 +85,7 @@ def test_the_counters_are_among_hbases_metrics(db, hbase, hbase_table, load, reg
 
     def is_published():
         with suppress(PeerError):
-            return hbase.metric(region_servers.by_port[port].pid, bean, "pages") == ours["pages"]
+            return hbase.metric(region_servers.by_port[port].pid, bean, "Pages") == ours["pages"]
 
     wait_until(is_published, "the metric")
 
@@ -235,7 +235,8 @@ def test_a_scanner_in_the_middle_of_a_row_is_closed(db, hbase, hbase_table):
     hbase.flush(hbase_table)
     db.execute(
         "CREATE FOREIGN TABLE t (row_key bytea, qualifier bytea, value bytea) SERVER hbase"
-        " OPTIONS (table_name %s, layout 'cells', fetch_size '10'); SET hbase_fdw.page_bytes = 2000",
+        " OPTIONS (table_name %s, layout 'cells', fetch_size '10');"
+        " SET hbase_fdw.page_bytes = 2000",
         [hbase_table],
     )
     with db.transaction():

@@ -166,7 +166,8 @@ def test_scans_at_the_ends_of_keys(db, hbase, hbase_table, thrift, attached):
     hbase.create_table(hbase_table, split_keys=[b"\0\0", b"b"])
     hbase.put(hbase_table, [(key, "d", "v", "1") for key in keys])
     db.execute(
-        f"CREATE FOREIGN TABLE t (k bytea, v int) SERVER {thrift()} OPTIONS (table_name %s, family 'd', fetch_size '1')",
+        f"CREATE FOREIGN TABLE t (k bytea, v int) SERVER {thrift()}"
+        " OPTIONS (table_name %s, family 'd', fetch_size '1')",
         [hbase_table],
     )
     if attached:
@@ -190,8 +191,10 @@ def test_a_wide_row_comes_in_pieces(db, hbase, hbase_table, thrift):
     cells += [Cell(b"r", "a", b"0100", b"old", version) for version in range(2, 40)]
     hbase.put_cells(hbase_table, [*cells, Cell(b"s", "b", b"q", b"v", 1)])
     db.execute(
-        "CREATE FOREIGN TABLE t (row_key bytea, family text, qualifier bytea, value bytea, version bigint)"
-        f" SERVER {thrift()} OPTIONS (table_name %s, layout 'cells', versions '50', fetch_size '7')",
+        "CREATE FOREIGN TABLE t (row_key bytea, family text, qualifier bytea, value bytea,"
+        " version bigint)"
+        f" SERVER {thrift()} OPTIONS (table_name %s, layout 'cells', versions '50', fetch_size"
+        " '7')",
         [hbase_table],
     )
     assert sorted(db.execute("TABLE t")) == sorted(hbase.scan(hbase_table, versions=50))

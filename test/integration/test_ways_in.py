@@ -82,8 +82,10 @@ def test_connections_follow_the_role_and_the_options(db, hbase_table, create_ser
     server = create_server()
     Twins(db, hbase_table, server=server)
     map_user(db, server, role, user="nobody_special")
-    db.execute(f"""GRANT USAGE ON FOREIGN SERVER {server} TO {role}; GRANT SELECT ON remote TO {role};
-                   CREATE VIEW lent AS TABLE remote; GRANT SELECT ON lent TO {role}; SET ROLE {role};
+    db.execute(f"""GRANT USAGE ON FOREIGN SERVER {server} TO {role};
+        GRANT SELECT ON remote TO {role};
+                   CREATE VIEW lent AS TABLE remote; GRANT SELECT ON lent TO {role};
+                       SET ROLE {role};
                    CREATE VIEW own AS TABLE remote""")
     users = "SELECT DISTINCT hbase_user FROM hbase_connections() ORDER BY 1"
     assert db.execute("TABLE lent").rowcount == 30
@@ -125,7 +127,8 @@ def test_only_a_superuser_undoes_or_redirects_a_mapping(db, create_server, role)
         with pytest.raises(errors.InsufficientPrivilege, match="only a superuser"):
             db.execute(statement)
     db.execute(
-        f"CREATE USER MAPPING FOR PUBLIC SERVER {server}; DROP USER MAPPING FOR PUBLIC SERVER {server}"
+        f"CREATE USER MAPPING FOR PUBLIC SERVER {server}; DROP USER MAPPING FOR PUBLIC"
+        f" SERVER {server}"
     )
 
 

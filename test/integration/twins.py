@@ -42,7 +42,8 @@ class Twins:
     def run_each_kind(self):
         """Reads and writes of every kind, some of them larger than any buffer."""
         self.run(
-            "INSERT INTO $t VALUES (99, 1, (SELECT string_agg(md5(i::text), '') FROM generate_series(1, 40000) i))"
+            "INSERT INTO $t VALUES (99, 1, (SELECT string_agg(md5(i::text), '')"
+            " FROM generate_series(1, 40000) i))"
         )
         for statement in [
             "UPDATE $t SET n = n + 1, label = NULL WHERE id < 9 AND label > 'label 1' RETURNING *",

@@ -111,7 +111,8 @@ def test_spnego_through_a_gateway(
             gateway |= {"sslmode": "verify-full", "sslrootcert": certificates.authority()}
         Twins(db, hbase_table, server=kerberos(**gateway)).run_each_kind()
         db.execute(
-            f"CREATE FOREIGN TABLE other (id int) SERVER {kerberos({'user': 'guest'}, **gateway)} OPTIONS (table_name %s)",
+            "CREATE FOREIGN TABLE other (id int)"
+            f" SERVER {kerberos({'user': 'guest'}, **gateway)} OPTIONS (table_name %s)",
             [hbase_table],
         )
         with pytest.raises(errors.InsufficientPrivilege, match="guest"):

@@ -130,7 +130,8 @@ class Guarded:
                 for each in [name, "heap"]
             )
             assert ours == theirs, (name, query)
-        statistics = """SELECT attname, null_frac, most_common_vals::text, histogram_bounds::text FROM pg_stats
+        statistics = """SELECT attname, null_frac, most_common_vals::text,
+            histogram_bounds::text FROM pg_stats
                         WHERE schemaname = current_schema() AND tablename = %s ORDER BY 1"""
         self.db.execute(f"ANALYZE {name}, heap")
         if self.db.execute("TABLE heap").rowcount:
@@ -141,7 +142,8 @@ class Guarded:
 
     def _check_import(self, server, cells):
         self.db.execute(
-            f'IMPORT FOREIGN SCHEMA "default" LIMIT TO ({self.table}) FROM SERVER {server} INTO {self.table}'
+            f'IMPORT FOREIGN SCHEMA "default" LIMIT TO ({self.table}) FROM SERVER {server}'
+            f" INTO {self.table}"
         )
         exists = self.db.execute("SELECT to_regclass(%s)", [self.table]).fetchone()[0]
         imported = set(columns_of(self.db, self.table)) - {"row_key"} if exists else set()
