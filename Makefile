@@ -7,9 +7,11 @@
 #
 #   make demo [ROWS=n]                       one GROUP BY, on a cluster that it starts and stops
 #   make test                                every test, likewise
+#   make test-full                           the long ones too: chaos, fuzzers, sanitizers
 #   make bench [ROWS=n] [SYSTEMS='a b'] [QUERIES='a b'] [KEEP=1] [LOAD_ONLY=1]
 #                                            KEEP=1 leaves the cluster up and loaded for the next run
 #                                            QUERIES may also name scaling and dashboards
+#   make bench-soak                          memory over 10,000 queries
 #   make bench-kernels [JMH='arguments']     the coprocessor's kernels alone, with no cluster
 #   make cluster-up [SERVERS=2] [PHOENIX=1] [THRIFT=1] [SECURED=1] [HDFS=1]
 #                                            a throw-away cluster with the current code installed
@@ -17,6 +19,7 @@
 #   make lint, make format
 
 PG_CONFIG ?= pg_config
+EXTENSION ?= build/extension
 CLUSTER ?= build/cluster
 SERVERS ?= 1
 TRANSPORT ?= rpc
@@ -24,6 +27,7 @@ with_phoenix := $(filter-out 0,$(PHOENIX))
 is_secured := $(filter-out 0,$(SECURED))
 
 export PG_CONFIG
+export HBASE_FDW_BUILD = $(abspath $(EXTENSION))
 export PYTHONPATH := $(CURDIR)/test
 export PYTHONPYCACHEPREFIX := $(CURDIR)/build/cache/python
 export PYTHONUNBUFFERED := 1
@@ -36,9 +40,10 @@ PACKAGES := ca-certificates cmake g++ libboost-dev libc-ares-dev libfmt-dev libk
   python3-venv thrift-compiler
 SECURITY_PACKAGES := krb5-admin-server krb5-kdc krb5-user openssl
 TEST_PACKAGES := $(PACKAGES) $(SECURITY_PACKAGES) iproute2 libgtest-dev
+CHECKED_PACKAGES := bison bzip2 flex libicu-dev zlib1g-dev
+FUZZ_PACKAGES := clang-22 libclang-rt-22-dev
 LINT_PACKAGES := $(TEST_PACKAGES) clang-22 clang-format-19 clang-tidy-22 shellcheck
 
-EXTENSION := build/extension
 JAR := build/hbase_fdw-coprocessor.jar
 VENV := build/venv/bin
 RIVALS := build/peers/phoenix.classpath build/peers/opentsdb.classpath
@@ -56,7 +61,8 @@ cpp_files = $(shell find src test -name '*.cpp' -o -name '*.h')
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 .PHONY: all install installcheck jar clean packages cluster-parts cluster-up cluster-down demo \
-  bench bench-kernels test test-on-cluster lint-tools lint lint-cpp lint-java lint-scripts format
+  bench bench-kernels bench-soak test test-parts test-on-cluster test-on-hdfs test-full test-long \
+  test-chaos test-checked fuzz lint-tools lint lint-cpp lint-java lint-scripts format
 
 # Building and installing
 
@@ -101,6 +107,9 @@ build/peers/opentsdb.classpath: test/peers/opentsdb/pom.xml
 	  -Dmdep.outputFile='$(CURDIR)/$@'
 	@touch $@
 
+# $(call on_cluster,name,flags) runs the rest of the line on a cluster that it starts and stops.
+on_cluster = $(SYSTEM_PYTHON) -m cluster --directory build/$(1)/cluster $(2) run
+
 cluster-parts: all jar build/peers/hbase.classpath
 
 cluster-up: packages cluster-parts $(if $(with_phoenix),build/peers/phoenix.classpath)
@@ -128,6 +137,9 @@ bench: packages cluster-parts $(RIVALS) $(VENV)/installed
 	  $(if $(filter-out 0,$(LOAD_ONLY)),--load-only) \
 	  $(if $(SYSTEMS),--systems $(SYSTEMS)) $(if $(QUERIES),--queries $(QUERIES))
 
+bench-soak: packages cluster-parts $(VENV)/installed
+	$(call on_cluster,soak,--thrift) $(VENV)/python -m bench.soak
+
 # It starts clean, since the linter leaves these classes compiled without JMH's list of them.
 bench-kernels: packages
 	$(MAVEN) -f coprocessor/core/pom.xml -Pjmh clean test-compile
@@ -151,22 +163,55 @@ installcheck:
 	  --dbname=contrib_regression --encoding=UTF8 $(REGRESS) || \
 	  { cat build/regress/regression.diffs; exit 1; }
 
-test:
+test: test-parts
+	$(MAVEN) -f coprocessor/pom.xml package
+	@$(MAKE) cluster-parts $(RIVALS)
+	$(call on_cluster,test,--servers 2 --phoenix --thrift) make test-on-cluster
+	$(call on_cluster,secured,--thrift --secured) $(VENV)/pytest test/integration/secured
+	$(call on_cluster,hdfs,--servers 2 --thrift --hdfs) make test-on-hdfs
+
+test-parts:
 	@test/install-packages.sh $(TEST_PACKAGES)
 	$(configure) -B $(EXTENSION) -DHBASE_FDW_TESTS=ON
 	cmake --build $(EXTENSION)
-	$(MAVEN) -f coprocessor/pom.xml package
-	@$(MAKE) cluster-parts $(RIVALS) $(VENV)/installed
-	$(SYSTEM_PYTHON) -m cluster --directory build/test/cluster --servers 2 --phoenix --thrift \
-	  run make test-on-cluster
-	$(SYSTEM_PYTHON) -m cluster --directory build/secured/cluster --thrift --secured \
-	  run $(VENV)/pytest test/integration/secured
+	@$(MAKE) $(VENV)/installed
 
 test-on-cluster:
 	$(EXTENSION)/unit_tests --gtest_brief=1
 	@$(MAKE) installcheck
 	@$(MAKE) installcheck TRANSPORT=thrift
 	$(VENV)/pytest
+
+test-on-hdfs:
+	$(VENV)/pytest test/integration/hdfs
+	$(VENV)/python -m chaos
+
+test-full: test test-long test-chaos test-checked fuzz
+
+test-long: test-parts cluster-parts
+	$(call on_cluster,test,--servers 2 --thrift) $(VENV)/pytest -m long
+
+test-chaos: test-parts cluster-parts
+	$(call on_cluster,hdfs,--servers 2 --thrift --hdfs) \
+	  $(VENV)/python -m chaos --faults 500 --seed $(or $(SEED),1)
+
+build/checked/postgres/bin/pg_config:
+	@test/install-packages.sh $(CHECKED_PACKAGES)
+	test/build-postgres.sh build/checked/postgres
+
+# pg_regress, with the extension under UBSan and a PostgreSQL that has assertions.
+test-checked: export PG_CONFIG := $(CURDIR)/build/checked/postgres/bin/pg_config
+test-checked: EXTENSION := build/checked/extension
+test-checked: packages build/checked/postgres/bin/pg_config
+	$(configure) -B $(EXTENSION) -DCMAKE_BUILD_TYPE=None \
+	  -DCMAKE_CXX_FLAGS='-fsanitize=undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS'
+	@$(MAKE) cluster-parts PG_CONFIG='$(PG_CONFIG)' EXTENSION=$(EXTENSION)
+	$(call on_cluster,checked,--servers 2 --thrift) \
+	  sh -c 'make installcheck && make installcheck TRANSPORT=thrift'
+
+fuzz: packages
+	@test/install-packages.sh $(FUZZ_PACKAGES)
+	test/fuzz/run.sh $(FUZZ_SECONDS)
 
 # Linters
 

@@ -48,10 +48,11 @@ class ScannerCloser {
   explicit ScannerCloser(std::function<void()> close) : close_(std::move(close)) {}
   ScannerCloser(const ScannerCloser&) = delete;
   ScannerCloser& operator=(const ScannerCloser&) = delete;
-  ~ScannerCloser() {
-    if (close_) close_();
-  }
+  ~ScannerCloser() { Close(); }
 
+  void Close() {
+    if (close_) std::exchange(close_, nullptr)();
+  }
   void Dismiss() { close_ = nullptr; }
 
  private:

@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "pg/guard.h"
+#include "pg/versions.h"
 
 extern "C" {
 #include <storage/fd.h>
 #include <storage/latch.h>
-#include <utils/wait_event.h>
 }
 
 namespace hbase_fdw {
@@ -22,8 +22,7 @@ class Backend final : public HostProcess {
     const int capacity = static_cast<int>(ready.size());
     // An error would otherwise leak the set's descriptor. Freeing it cannot fail.
     const std::unique_ptr<WaitEventSet, void (*)(WaitEventSet*)> set(
-        CallPostgres([&]() noexcept { return CreateWaitEventSet(CurrentMemoryContext, capacity); }),
-        FreeWaitEventSet);
+        CallPostgres([&]() noexcept { return NewWaitEventSet(capacity); }), FreeWaitEventSet);
 
     ready.resize(CallPostgres([&]() noexcept {
       CHECK_FOR_INTERRUPTS();
@@ -36,7 +35,7 @@ class Backend final : public HostProcess {
         if (events != 0) AddWaitEventToSet(set.get(), events, socket.fd, nullptr, &socket);
       }
       return WaitEventSetWait(set.get(), std::clamp<long>(timeout.count(), 0, INT_MAX),
-                              ready.data(), capacity, PG_WAIT_EXTENSION);
+                              ready.data(), capacity, WaitEventOfHBase());
     }));
 
     for (const WaitEvent& event : ready) {

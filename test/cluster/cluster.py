@@ -17,7 +17,7 @@ from cluster.processes import Daemon
 from cluster.realm import SUPERUSER
 from cluster.settings import BUILD, Settings
 
-EXTENSION_BUILD = BUILD / "extension"
+EXTENSION_BUILD = Path(os.environ.get("HBASE_FDW_BUILD", BUILD / "extension"))
 
 
 class Cluster:

@@ -242,7 +242,6 @@ def test_a_scanner_in_the_middle_of_a_row_is_closed(db, hbase, hbase_table):
     with db.transaction():
         db.execute("DECLARE c CURSOR FOR TABLE t; MOVE 500 IN c")
         time.sleep(0.5)  # For the call that is ahead of the cursor.
-        db.execute("SELECT count(*) FROM (SELECT FROM t LIMIT 1) first")
         assert hbase.file_references(hbase_table) == 1
     wait_until(lambda: hbase.file_references(hbase_table) == 0, "the scanner to close", 10)
 

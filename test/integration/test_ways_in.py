@@ -82,16 +82,18 @@ def test_connections_follow_the_role_and_the_options(db, hbase_table, create_ser
     server = create_server()
     Twins(db, hbase_table, server=server)
     map_user(db, server, role, user="nobody_special")
-    db.execute(f"""GRANT USAGE ON FOREIGN SERVER {server} TO {role};
-        GRANT SELECT ON remote TO {role};
-                   CREATE VIEW lent AS TABLE remote; GRANT SELECT ON lent TO {role};
-                       SET ROLE {role};
-                   CREATE VIEW own AS TABLE remote""")
+    db.execute(
+        f"""GRANT USAGE ON FOREIGN SERVER {server} TO {role}; GRANT SELECT ON remote TO {role};
+        CREATE VIEW lent AS TABLE remote; GRANT SELECT ON lent TO {role};
+        SET ROLE {role}; CREATE VIEW own AS TABLE remote"""
+    )
     users = "SELECT DISTINCT hbase_user FROM hbase_connections() ORDER BY 1"
     assert db.execute("TABLE lent").rowcount == 30
     for query in ["TABLE remote", "RESET ROLE; TABLE own"]:
         with pytest.raises(errors.InsufficientPrivilege, match="nobody_special"):
             db.execute(query)
+    # A failed query drops its other calls, and with them their connections.
+    db.execute(f"SET ROLE {role}; SELECT hbase_regions('{server}', 'hbase:acl'); RESET ROLE")
     assert db.execute(users).fetchall() == [("hbase_fdw",), ("nobody_special",)]
     db.execute(f"DROP USER MAPPING FOR {role} SERVER {server}")
     assert db.execute(users).fetchall() == []

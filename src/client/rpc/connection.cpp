@@ -65,7 +65,11 @@ uint32_t Connection::NewCallId() {
 }
 
 void Connection::Notify(const Request& request) noexcept try {
-  if (!link_ || !link_->is_open() || !outgoing_.empty()) return;
+  if (!link_ || !link_->is_open()) return;
+  // A call whose reply has come no longer closes the socket when it is dropped.
+  const pollfd readable{-1, POLLIN, POLLIN};
+  Advance({&readable, 1}, network_.TimeWaited());
+  if (!link_ || !outgoing_.empty()) return;
   const uint32_t call_id = NewCallId();
   unheeded_.insert(call_id);
   std::string bytes = EncodeRequest(call_id, request);

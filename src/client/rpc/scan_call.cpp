@@ -33,8 +33,9 @@ ScanCall::ScanCall(ConnectionPool& pool, Region region, ScanOptions options, Sca
 }
 
 ScanCall::~ScanCall() {
-  // HBase must not get two calls for one scanner. It closes one whose caller it finds gone.
-  if (open_ && exchange_) open_->closer->Dismiss();
+  // First, since dropping a call closes its socket. If HBase is still at work on it, it ignores
+  // this, but then closes the scanner on finding the caller gone.
+  if (open_ && exchange_) open_->closer->Close();
 }
 
 // To start again would use up a quota on the same rows, time after time.

@@ -92,7 +92,7 @@ struct MessageEnd::Walk {
   void Step() {
     std::string name;
     if (!is_begun) {
-      protocol::TMessageType kind{};
+      protocol::TMessageType kind = protocol::T_REPLY;
       int32_t sequence = 0;
       reader->readMessageBegin(name, kind, sequence);
       is_begun = true;
