@@ -83,7 +83,8 @@ CallPointer<PageReply> PlainReader::Start(const Region& region, const RangeQueue
                                  after = order.resume_after](RowPage rows) {
     MapLimit(request_.table, request_.plan.mapping()).Charge(rows.cells);
     plan::Page page = builder_.Build(rows, span, request_.reversed, after);
-    NoteSize(rows, page.rows().keys().lengths_size());
+    NoteSize(rows,
+             rows.rows_examined ? page.rows().keys().lengths_size() : page.rows_from_scanner());
     return PageReply{std::move(page), std::move(rows.scanner)};
   });
 }

@@ -152,7 +152,8 @@ void NarrowRows(const plan::Plan& plan, FilterUse use, PlainSelections& selectio
     }
     selections.scan.filter = ToFilter(test);
   }
-  if (may_judge_rows && plan.has_sample() && plan.sample().probability() < 1) {
+  if (may_judge_rows && use == FilterUse::kAll && plan.has_sample() &&
+      plan.sample().probability() < 1) {
     AddFilter(selections.scan,
               filters::RandomRows(static_cast<float>(plan.sample().probability())));
     selections.scan_drops_rows = true;
