@@ -19,13 +19,12 @@ from cluster.realm import REALM, SUPERUSER, Realm
 from cluster.settings import Settings
 
 _LONG_RUN = ["-Xmx2g", "-XX:+UseParallelGC", "-Duser.timezone=UTC"]
-_ACCESS_CONTROLLER = "org.apache.hadoop.hbase.security.access.AccessController"
 _TEST_PROPERTIES: dict[str, object] = {
     "hbase.security.authorization": "true",
     "hbase.superuser": "hbase_fdw",
-    "hbase.coprocessor.master.classes": _ACCESS_CONTROLLER,
-    "hbase.coprocessor.region.classes": _ACCESS_CONTROLLER,
-    "hbase.coprocessor.regionserver.classes": _ACCESS_CONTROLLER,
+    "hbase.coprocessor.master.classes": security.ACCESS_CONTROLLER,
+    "hbase.coprocessor.region.classes": security.ACCESS_CONTROLLER,
+    "hbase.coprocessor.regionserver.classes": security.ACCESS_CONTROLLER,
     "hbase.quota.enabled": "true",
     "hbase.quota.refresh.period": 1000,
     # Most of the time that a failover takes; any less, and a busy machine loses live servers.
@@ -96,7 +95,9 @@ class HBase:
         )
         self.zookeeper.wait_until(lambda: is_listening(self.port(self.zookeeper)))
         master = self._java("master", ["-Xmx512m", *QUICK_START])
-        self.master.start([*master, "org.apache.hadoop.hbase.master.HMaster", "start"])
+        master.append("org.apache.hadoop.hbase.master.HMaster")
+        master += security.MASTER_OPTIONS if self._settings.secured else []
+        self.master.start([*master, "start"])
         for server in self.region_servers:
             self._start_region_server(server, handlers)
         if self._settings.with_thrift:

@@ -34,6 +34,10 @@ class Realm:
         self._add(user, self.keytab(user), lifetime)
         return self.keytab(user)
 
+    def logins(self, user: str) -> int:
+        """How often it has asked for a granting ticket. The KDC writes each line twice."""
+        return self.kdc.log.read_text().count(f"{user}@{REALM} for krbtgt") // 2
+
     def start(self) -> None:
         port = self._settings.ports["kdc"]
         if not self.keytab(SUPERUSER).exists():

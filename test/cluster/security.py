@@ -10,9 +10,12 @@ from cluster.realm import REALM, SUPERUSER, Realm
 
 ZNODE = "/hbase-secure"
 MASTER_PRINCIPAL = "master/_HOST"
+# A master logs in as a region server if it can.
+MASTER_OPTIONS = ["-Dhbase.regionserver.keytab.file=none"]
 REGION_SERVER_OPTIONS = ["-Dhbase.ipc.server.fallback-to-simple-auth-allowed=true"]
 _SECURITY = "org.apache.hadoop.hbase.security"
-_CONTROLLERS = f"{_SECURITY}.access.AccessController,{_SECURITY}.visibility.VisibilityController"
+ACCESS_CONTROLLER = f"{_SECURITY}.access.AccessController"
+_CONTROLLERS = f"{ACCESS_CONTROLLER},{_SECURITY}.visibility.VisibilityController"
 
 
 def secured_properties(realm: Realm, certificates: Certificates) -> dict[str, object]:

@@ -146,6 +146,7 @@ def test_a_session_follows_splits_and_merges(db, hbase, hbase_table, thrift):
         reshape(hbase_table, key)
         twins.agree_on(TOTALS)
         twins.run("UPDATE $t SET n = n + 1 WHERE id % 10 = 0")
+        twins.run("UPDATE $t SET id = id + 1000 WHERE id % 100 = 12")
 
 
 @pytest.mark.parametrize("attached", [True, False])

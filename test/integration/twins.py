@@ -47,7 +47,6 @@ class Twins:
         )
         for statement in [
             "UPDATE $t SET n = n + 1, label = NULL WHERE id < 9 AND label > 'label 1' RETURNING *",
-            "UPDATE $t SET id = id + 100 WHERE id = 12",
             "DELETE FROM $t WHERE id % 7 = 0 AND id > 9",
             "DELETE FROM $t WHERE n = 4",
         ]:

@@ -4,6 +4,7 @@
 #include <gssapi/gssapi_ext.h>
 #include <gssapi/gssapi_krb5.h>
 
+#include <array>
 #include <utility>
 
 #include "client/bytes.h"
@@ -79,8 +80,10 @@ void SecurityContext::Acquire() try {
   gss_buffer_desc name = View(service.get());
   OM_uint32 major = gss_import_name(&minor, &name, GSS_KRB5_NT_PRINCIPAL_NAME, &target_);
   Check(major, minor);
-  gss_key_value_element_desc source = {"ccache", cache_name.get()};
-  const gss_key_value_set_desc store = {1, &source};
+  // Near a ticket's end, the library would otherwise wait for the KDC, with the process's own keys.
+  std::array<gss_key_value_element_desc, 2> sources = {
+      {{"ccache", cache_name.get()}, {"client_keytab", "MEMORY:hbase_fdw_empty"}}};
+  const gss_key_value_set_desc store = {sources.size(), sources.data()};
   gss_OID_set_desc mechanisms = {1, mechanism_};
   major = gss_acquire_cred_from(&minor, GSS_C_NO_NAME, GSS_C_INDEFINITE, &mechanisms,
                                 GSS_C_INITIATE, &store, &credentials_, nullptr, nullptr);

@@ -148,12 +148,12 @@ def test_a_session_outlives_its_tickets(
         twins = Twins(db, hbase_table, server=servers[0])
         for round_number in range(2):
             time.sleep(round_number * (lifetime + 1))
-            logins = realm.kdc.log.read_text().count(f"{unique_name}@HBASE.TEST for krbtgt")
+            logins = realm.logins(unique_name)
             twins.run("UPDATE $t SET n = n + 1")
             # The first of these is new to the master the second time.
             for server in servers[1 - round_number :]:
                 assert ("hbase",) in db.execute("SELECT hbase_namespaces(%s)", [server]).fetchall()
-        assert realm.kdc.log.read_text().count(f"{unique_name}@HBASE.TEST for krbtgt") == logins + 3
+        assert realm.logins(unique_name) == logins + 3
 
 
 def test_only_a_superuser_lends_the_tickets_of_the_process(db, create_server, realm, role):
@@ -208,7 +208,7 @@ def test_a_refused_login_is_tried_once(cluster, db, kerberos, realm, unique_name
     )
     with pytest.raises(errors.InvalidAuthorizationSpecification, match="could not log in"):
         db.execute("SELECT hbase_namespaces(%s)", [kerberos({"keytab": stale})])
-    assert realm.kdc.log.read_text().count(f"{unique_name}@HBASE.TEST for krbtgt") == 1
+    assert realm.logins(unique_name) == 1
 
 
 def test_a_kdc_that_does_not_answer(db, kerberos, realm):

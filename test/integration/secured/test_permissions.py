@@ -41,7 +41,9 @@ class Guarded:
         self.db, self.hbase, self.table, self._java_client = db, hbase, table, java_client
         self._servers = {}
 
-    def create(self, **attributes):
+    def create(self, *, has_labels=False, **attributes):
+        if not has_labels:  # Their filter keeps every ordinary user off the files and the cache.
+            attributes["hbase.coprocessor.region.classes"] = security.ACCESS_CONTROLLER
         self.hbase.create_table(self.table, ["a", "b"], ["5"], attributes)
         self.db.execute("SELECT hbase_attach_coprocessor('hbase', %s)", [self.table])
         self.db.execute(
@@ -147,7 +149,8 @@ class Guarded:
         )
         exists = self.db.execute("SELECT to_regclass(%s)", [self.table]).fetchone()[0]
         imported = set(columns_of(self.db, self.table)) - {"row_key"} if exists else set()
-        assert imported == {cell.qualifier.decode() for cell in cells}
+        is_listed = self.table in self._java_client.tables()
+        assert imported == {cell.qualifier.decode() for cell in cells if is_listed}
         self.db.execute(f"DROP FOREIGN TABLE IF EXISTS {self.table}")
 
 
@@ -210,7 +213,7 @@ def test_grants_on_cells(hbase, guarded, servers):
 def test_visibility_labels(db, hbase, guarded, servers):
     hbase.set_labels(USER, ["low", "high", "top"])
     hbase.set_labels(USER, ["top"], are_given=False)
-    guarded.create()
+    guarded.create(has_labels=True)
     guarded.put("open", [0, 4], visibility="top")
     guarded.put("shut", [2, 3, 4], visibility="low")
     guarded.put("secret", [4, 8], visibility="high & low")
