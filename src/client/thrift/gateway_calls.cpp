@@ -30,11 +30,13 @@ wire::Exception ExceptionOf(const idl::Failure& failure, const std::string& tabl
   const std::string_view words = message.substr(0, message.find("\n\tat "));
   for (size_t at = words.find(kSuffix); at != std::string_view::npos;
        at = words.find(kSuffix, at + 1)) {
+    const size_t end = at + kSuffix.size();
+    // First, so that no word is walked twice.
+    if (!words.substr(end).starts_with(": ")) continue;
     size_t start = at;
     while (start > 0 && IsAsciiLetterOrDigit(words[start - 1])) --start;
-    const size_t end = at + kSuffix.size();
     const std::string_view name = words.substr(start, end - start);
-    if (!words.substr(end).starts_with(": ") || std::ranges::count(kWrappers, name) != 0) continue;
+    if (std::ranges::count(kWrappers, name) != 0) continue;
     exception.set_class_name(std::string(name));
     exception.set_stack_trace(std::string(message.substr(start)));
     break;

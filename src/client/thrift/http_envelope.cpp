@@ -1,4 +1,8 @@
 // A POST, with SPNEGO (RFC 4559) under Kerberos.
+
+// Beast 1.74 asserts, wrongly, that an empty chunked body does not arrive in pieces.
+#define BOOST_DISABLE_ASSERTS
+
 #include <fmt/format.h>
 #include <openssl/evp.h>
 
@@ -35,6 +39,16 @@ std::string FromBase64(std::string_view text) {
   return bytes;
 }
 
+// It grows with what arrives, where Beast's own would reserve all that Content-Length claims.
+struct GrowingBody : http::string_body {
+  struct reader : http::string_body::reader {
+    using http::string_body::reader::reader;
+    static void init(const boost::optional<uint64_t>& /*length*/, boost::beast::error_code& fault) {
+      fault = {};
+    }
+  };
+};
+
 class HttpEnvelope final : public Envelope {
  public:
   HttpEnvelope(const ClusterOptions& options, const Address& gateway, const net::Ticket& ticket)
@@ -66,7 +80,11 @@ class HttpEnvelope final : public Envelope {
     }
     if (fault && fault != http::error::need_more) throw MalformedReply("is not HTTP");
     if (parser_.is_header_done()) CheckStatus();
-    if (!parser_.is_done()) return std::nullopt;
+    if (!parser_.is_done()) {
+      // Beast has no limit for the line before a chunk, or the fields after the last.
+      if (unparsed_.size() > kMaxHeaderBytes) throw MalformedReply("has too long a header");
+      return std::nullopt;
+    }
     if (context_) AuthenticateGateway();
     return std::move(parser_.get().body());
   }
@@ -108,7 +126,7 @@ class HttpEnvelope final : public Envelope {
   std::optional<std::string> user_;
   Address gateway_;
   std::optional<net::SecurityContext> context_;
-  http::response_parser<http::string_body> parser_;
+  http::response_parser<GrowingBody> parser_;
   std::string unparsed_;
 };
 

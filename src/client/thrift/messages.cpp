@@ -6,6 +6,7 @@
 #include <thrift/protocol/TCompactProtocol.h>
 #include <thrift/transport/TVirtualTransport.h>
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <vector>
@@ -20,6 +21,9 @@ namespace protocol = apache::thrift::protocol;
 using protocol::TType;
 
 constexpr size_t kMaxDepth = 16;
+constexpr size_t kMaxMethodNameBytes = 256;
+// The library multiplies their number by up to 16, in an int.
+constexpr size_t kMaxItems = 1U << 26U;
 
 struct Incomplete {
   size_t bytes_needed;
@@ -31,9 +35,13 @@ class Memory final : public apache::thrift::transport::TVirtualTransport<Memory>
       : TVirtualTransport(std::make_shared<apache::thrift::TConfiguration>(kMaxMessageBytes)) {}
 
   uint32_t read(uint8_t* out, uint32_t count) {
+    Skip(count);
+    return input.copy(reinterpret_cast<char*>(out), count, position - count);
+  }
+
+  void Skip(uint32_t count) {
     if (count > input.size() - position) throw Incomplete{position + count};
-    position += input.copy(reinterpret_cast<char*>(out), count, position);
-    return count;
+    position += count;
   }
 
   void write(const uint8_t* bytes, uint32_t count) {
@@ -45,12 +53,20 @@ class Memory final : public apache::thrift::transport::TVirtualTransport<Memory>
   std::string output;
 };
 
+// The library allocates a string or a list by the length that it claims, before it reads any of it.
+struct Limits {
+  size_t string_bytes = kMaxMessageBytes;
+  size_t items = kMaxItems;
+};
+
 std::shared_ptr<protocol::TProtocol> ProtocolOn(const std::shared_ptr<Memory>& memory,
-                                                const ThriftOptions& options) {
-  constexpr auto kMost = static_cast<int32_t>(kMaxMessageBytes);
+                                                const ThriftOptions& options, Limits limits = {}) {
+  // To the library, 0 is no limit.
+  const auto bytes = static_cast<int32_t>(std::max<size_t>(limits.string_bytes, 1));
+  const auto items = static_cast<int32_t>(std::clamp<size_t>(limits.items, 1, kMaxItems));
   if (options.is_compact)
-    return std::make_shared<protocol::TCompactProtocolT<Memory>>(memory, kMost, kMost);
-  return std::make_shared<protocol::TBinaryProtocolT<Memory>>(memory, kMost, kMost, true, true);
+    return std::make_shared<protocol::TCompactProtocolT<Memory>>(memory, bytes, items);
+  return std::make_shared<protocol::TBinaryProtocolT<Memory>>(memory, bytes, items, true, true);
 }
 
 CallError NotThrift(const char* reason) {
@@ -70,13 +86,15 @@ std::string Encode(const ThriftOptions& options, const UseClient& send) {
 void Decode(const ThriftOptions& options, std::string_view message, const UseClient& receive) try {
   const auto memory = std::make_shared<Memory>();
   memory->input = message;
-  idl::GatewayClient client(ProtocolOn(memory, options));
+  idl::GatewayClient client(ProtocolOn(memory, options, {message.size(), message.size()}));
   receive(client);
 } catch (const Incomplete&) {
   throw MalformedReply("is cut short");
-} catch (const protocol::TProtocolException& fault) {
-  throw NotThrift(fault.what());
-} catch (const apache::thrift::transport::TTransportException& fault) {
+} catch (const idl::Failure&) {
+  throw;
+} catch (const apache::thrift::TApplicationException&) {
+  throw;
+} catch (const apache::thrift::TException& fault) {
   throw NotThrift(fault.what());
 }
 
@@ -122,6 +140,9 @@ struct MessageEnd::Walk {
     } else if (type == protocol::T_LIST || type == protocol::T_SET) {
       reader->readListBegin(inner.types[0], size);
       inner = {false, {inner.types[0], inner.types[0]}, size};
+    } else if (type == protocol::T_STRING) {
+      SkipString();
+      return std::nullopt;
     } else {
       reader->skip(type);
       return std::nullopt;
@@ -129,15 +150,28 @@ struct MessageEnd::Walk {
     return inner;
   }
 
+  // The library would allocate and copy it.
+  void SkipString() const {
+    int32_t number = 0;
+    reader->readI32(number);
+    auto length = static_cast<uint32_t>(number);
+    // There a number is in zigzag form, and a length is not.
+    if (is_compact) length = (length << 1U) ^ (number < 0 ? ~0U : 0U);
+    if (length > kMaxMessageBytes) throw MalformedReply("is too long");
+    memory->Skip(length);
+  }
+
   std::shared_ptr<Memory> memory = std::make_shared<Memory>();
   std::shared_ptr<protocol::TProtocol> reader;
+  bool is_compact = false;
   bool is_begun = false;
   std::vector<Level> levels = {Level()};
   size_t bytes_needed = 0;
 };
 
 MessageEnd::MessageEnd(const ThriftOptions& options) : walk_(std::make_unique<Walk>()) {
-  walk_->reader = ProtocolOn(walk_->memory, options);
+  walk_->reader = ProtocolOn(walk_->memory, options, {.string_bytes = kMaxMethodNameBytes});
+  walk_->is_compact = options.is_compact;
 }
 
 MessageEnd::~MessageEnd() = default;
