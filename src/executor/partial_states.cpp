@@ -158,6 +158,10 @@ PageGroups::PageGroups(const plan::Groups& groups, const RemoteWork& work) : siz
       groups.states_size() != accumulators + list_length(work.bit_set_keys)) {
     RefuseMalformedPage("groups of the wrong shape");
   }
+  // No column would bound the count, so a few bytes could claim billions.
+  if (groups.keys().empty() && groups.states().empty() && size_ > 1) {
+    RefuseMalformedPage("several groups without keys");
+  }
   for (int i = 0; i < groups.keys_size(); ++i) {
     const Kind kind = Nth<RemoteExpression>(work.group_keys, i)->type.kind;
     keys_.push_back({kind, VectorReader(groups.keys(i), kind, size_)});
