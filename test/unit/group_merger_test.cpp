@@ -10,6 +10,8 @@
 #include <random>
 #include <set>
 
+#include "memory_tapes.h"
+
 namespace hbase_fdw {
 namespace {
 
@@ -56,36 +58,6 @@ class WideStates final : public OpaqueStates {
 
  private:
   std::deque<Totals> groups_;
-};
-
-class MemoryTapes final : public Tapes {
- public:
-  Tape Create() override {
-    open[++created];
-    return created;
-  }
-  void Write(Tape tape, Words words) override {
-    ASSERT_FALSE(open.at(tape).is_rewound);
-    std::ranges::copy(words, std::back_inserter(open.at(tape).words));
-  }
-  void Rewind(Tape tape) override { open.at(tape).is_rewound = true; }
-  bool Read(Tape tape, std::span<Word> words) override {
-    Contents& contents = open.at(tape);
-    if (!contents.is_rewound || contents.words.size() < words.size()) return false;
-    for (Word& word : words) {
-      word = contents.words.front();
-      contents.words.pop_front();
-    }
-    return true;
-  }
-  void Drop(Tape tape) override { open.erase(tape); }
-
-  struct Contents {
-    std::deque<Word> words;
-    bool is_rewound = false;
-  };
-  std::map<Tape, Contents> open;
-  size_t created = 0;
 };
 
 struct Expected {
