@@ -84,7 +84,8 @@ void GatewayConnection::Open(std::span<const pollfd> sockets, Duration now) {
   if (!reply && now >= deadline_) {
     throw net::CouldNotConnect(
         Remedy::kRelocate, gateway_,
-        R"(It took the connection, but no answer came within "connect_timeout")");
+        R"(It took the connection, but no answer came within "connect_timeout". So it is )"
+        "with a gateway that wants Kerberos, or another framing or protocol");
   }
   if (reply && !IsThrift2(options, *reply)) {
     throw net::CouldNotConnect(Remedy::kGiveUp, gateway_,

@@ -90,7 +90,9 @@ def test_sasl_through_a_gateway(cluster, db, hbase_table, kerberos, create_serve
         with db.transaction():
             db.execute("TABLE remote")
             assert connections_of(db, server) == [(False, level)]
-        assert_refused(db, create_server(**gateway), "requires Kerberos", "auth")
+        assert_refused(
+            db, create_server(connect_timeout="500ms", **gateway), "wants Kerberos", "auth"
+        )
         if level != "privacy":
             assert_refused(
                 db,
