@@ -2,6 +2,7 @@
 #
 #   make, make install, make installcheck    as with PGXS; they honour PG_CONFIG and DESTDIR
 #   make jar                                 build/hbase_fdw-coprocessor.jar; needs Maven and a JDK
+#   make package                             a Debian package, a source archive and the jar, in build/dist
 #
 # These install the Debian packages that they lack, and otherwise write only to build directories:
 #
@@ -60,7 +61,7 @@ cpp_files = $(shell find src test -name '*.cpp' -o -name '*.h')
 
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
-.PHONY: all install installcheck jar clean packages cluster-parts cluster-up cluster-down demo \
+.PHONY: all install installcheck jar package clean packages cluster-parts cluster-up cluster-down demo \
   bench bench-kernels bench-soak test test-parts test-on-cluster test-on-hdfs test-full test-long \
   test-chaos test-checked fuzz lint-tools lint lint-cpp lint-java lint-scripts format
 
@@ -82,6 +83,16 @@ jar: $(JAR)
 $(JAR): $(call maven_inputs,coprocessor) $(wildcard proto/*.proto)
 	$(MAVEN) -f coprocessor/pom.xml -DskipTests package
 	install -D -m 644 coprocessor/endpoint/target/$(@F) $@
+
+version = $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" hbase_fdw.control)
+
+package: packages all jar
+	@test/install-packages.sh dpkg-dev file git
+	rm -rf build/dist
+	cpack -G DEB --config $(EXTENSION)/CPackConfig.cmake -B build/dist
+	@rm -r build/dist/_CPack_Packages
+	git archive --prefix=hbase_fdw-$(version)/ --output=build/dist/hbase_fdw-$(version).zip HEAD
+	cp $(JAR) build/dist/hbase_fdw-coprocessor-$(version).jar
 
 clean:
 	@for cluster in $(wildcard build/cluster build/*/cluster); do \
@@ -186,9 +197,10 @@ test-on-hdfs:
 	$(VENV)/pytest test/integration/hdfs
 	$(VENV)/python -m chaos
 
-test-full: test test-long test-chaos test-checked fuzz
+test-full: test test-long test-chaos test-checked bench-soak fuzz
 
-test-long: test-parts cluster-parts
+test-long: test-parts cluster-parts build/peers/phoenix.classpath
+	@test/install-packages.sh odbc-postgresql
 	$(call on_cluster,test,--servers 2 --thrift) $(VENV)/pytest -m long
 
 test-chaos: test-parts cluster-parts

@@ -183,3 +183,52 @@ REVOKE EXECUTE ON FUNCTION
   hbase_drop_index(regclass, text),
   hbase_verify_index(regclass, text, boolean)
 FROM PUBLIC;
+
+COMMENT ON FOREIGN DATA WRAPPER hbase_fdw IS 'Reads and writes HBase tables';
+COMMENT ON EVENT TRIGGER hbase_fdw_after_ddl
+IS 'Checks a changed foreign table, and keeps what is renamed on its cells';
+COMMENT ON EVENT TRIGGER hbase_fdw_before_ddl
+IS 'Keeps other roles from undoing a superuser''s user mappings';
+COMMENT ON AGGREGATE hbase_fdw_merge(VARIADIC "any")
+IS 'For the planner alone: finishes an aggregate that regions start';
+COMMENT ON AGGREGATE median(double precision) IS 'The middle value';
+COMMENT ON AGGREGATE median(interval) IS 'The middle value';
+COMMENT ON FUNCTION hbase_fdw_handler IS 'The handler of hbase_fdw';
+COMMENT ON FUNCTION hbase_fdw_validator IS 'Checks the options of hbase_fdw';
+COMMENT ON FUNCTION hbase_fdw_merge_step IS 'A part of hbase_fdw_merge';
+COMMENT ON FUNCTION hbase_fdw_merge_result IS 'A part of hbase_fdw_merge';
+COMMENT ON FUNCTION hbase_fdw_median(double precision[]) IS 'A part of median';
+COMMENT ON FUNCTION hbase_fdw_median(interval[]) IS 'A part of median';
+COMMENT ON FUNCTION hbase_fdw_after_ddl IS 'A part of the event trigger of that name';
+COMMENT ON FUNCTION hbase_fdw_before_ddl IS 'A part of the event trigger of that name';
+COMMENT ON FUNCTION hbase_check IS 'Tests a server''s settings, and says what to change';
+COMMENT ON FUNCTION hbase_check_table IS 'Tests a definition against a sample of its rows';
+COMMENT ON FUNCTION hbase_status IS 'Lists masters and region servers';
+COMMENT ON FUNCTION hbase_statistics IS 'Lists each region server''s counters';
+COMMENT ON FUNCTION hbase_connections IS 'Lists this session''s connections';
+COMMENT ON FUNCTION hbase_disconnect IS 'Closes this session''s connections to a server';
+COMMENT ON FUNCTION hbase_namespaces IS 'Lists HBase''s namespaces';
+COMMENT ON FUNCTION hbase_tables IS 'Lists HBase''s tables';
+COMMENT ON FUNCTION hbase_regions IS 'Lists a table''s regions';
+COMMENT ON FUNCTION hbase_families IS 'Lists a table''s families and their settings';
+COMMENT ON FUNCTION hbase_indexes IS 'Lists a table''s indexes and their states';
+COMMENT ON FUNCTION hbase_import_hive IS 'Defines a foreign table from Hive''s mapping';
+COMMENT ON FUNCTION hbase_create_table(regclass, bytea[])
+IS 'Creates the table that a foreign table maps';
+COMMENT ON FUNCTION hbase_create_table(text, text, text[], bytea[]) IS 'Creates a table by name';
+COMMENT ON FUNCTION hbase_drop_table IS 'Drops a table, with its indexes';
+COMMENT ON FUNCTION hbase_flush IS 'Writes a table''s memstores to files';
+COMMENT ON FUNCTION hbase_compact IS 'Runs a major compaction';
+COMMENT ON FUNCTION hbase_split IS 'Splits a region at a key';
+COMMENT ON FUNCTION hbase_enable_table IS 'Enables a table';
+COMMENT ON FUNCTION hbase_disable_table IS 'Disables a table';
+COMMENT ON FUNCTION hbase_alter_family IS 'Adds or changes a family';
+COMMENT ON FUNCTION hbase_create_namespace IS 'Creates a namespace';
+COMMENT ON FUNCTION hbase_drop_namespace IS 'Drops an empty namespace';
+COMMENT ON FUNCTION hbase_increment IS 'Adds to a counter, and returns its value';
+COMMENT ON FUNCTION hbase_attach_coprocessor
+IS 'Attaches the server''s jar to a table, or upgrades it';
+COMMENT ON FUNCTION hbase_detach_coprocessor IS 'Removes the jar from a table';
+COMMENT ON FUNCTION hbase_create_index IS 'Builds a secondary index';
+COMMENT ON FUNCTION hbase_drop_index IS 'Drops a secondary index';
+COMMENT ON FUNCTION hbase_verify_index IS 'Compares an index with its table, and can repair it';

@@ -50,7 +50,7 @@ EndpointCoverage ProbeRegions(Transport& transport, const RegionMap& map, JarChe
         std::ranges::all_of(page->newer_jar(), IsAsciiLetterOrDigit)) {
       coverage.newer_jar = page->newer_jar();
     }
-    if (page && !usable) coverage.problem = PrintableText(page->message());
+    if (page && !page->message().empty()) coverage.problem = PrintableText(page->message());
     if (usable && region.server) coverage.servers_with_endpoint.insert(*region.server);
   }
   coverage.jar_version = fmt::format("{}", fmt::join(versions, ", "));

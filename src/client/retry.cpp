@@ -44,9 +44,7 @@ void Retry::NoteFailure(const CallError& failure, const Transport& transport, St
   }
 
   const std::chrono::milliseconds patience = transport.options().retry_timeout;
-  const Duration since = failure.remedy() == Remedy::kBackOff
-                             ? std::max(first_failure_, last_progress)
-                             : first_failure_;
+  const Duration since = std::max(first_failure_, last_progress);
   // The last attempt begins when the time is up, since the one before may have gone by an old map.
   if (std::max(next_attempt_, since) >= since + patience) {
     throw final_error(fmt::format("{} Attempts made no progress within \"retry_timeout\" ({} ms).",

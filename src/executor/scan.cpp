@@ -1,8 +1,11 @@
 #include "executor/scan.h"
 
+#include <fmt/format.h>
+
 #include <utility>
 
 #include "pg/guard.h"
+#include "pg/messages.h"
 
 extern "C" {
 #include <executor/executor.h>
@@ -39,6 +42,19 @@ void Scan::Stop() {
   page_ = {};
   copies_left_ = 0;
   if (finisher_) finisher_->Stop();
+}
+
+void Scan::End() {
+  Stop();
+  source_.cluster->transport().Rest(Pause::kBetweenStatements);
+  decoder_.ReportBadRows();
+  // The words are those of Requests.java. Nothing else would explain why every query is slow.
+  const std::string& problem = statistics().reads.endpoint_problem;
+  if (problem.find("protocol version") == std::string::npos) return;
+  Warn(fmt::format(R"(the coprocessor of HBase table "{}" is of another version of hbase_fdw)",
+                   source_.table.hbase_name),
+       fmt::format("Plain scans were used, since {}.", problem),
+       "Attach the jar of this version with hbase_attach_coprocessor(), or upgrade the extension.");
 }
 
 bool Scan::Recheck() {

@@ -21,11 +21,7 @@ class Scan {
   void Next();
   // Drops the calls in flight. The next row is then the first of a new scan.
   void Stop();
-  void End() {
-    Stop();
-    source_.cluster->transport().Rest(Pause::kBetweenStatements);
-    decoder_.ReportBadRows();
-  }
+  void End();
   // Whether the row in the scan slot still passes, now that a row joined to it has changed.
   bool Recheck();
 

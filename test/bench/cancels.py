@@ -18,9 +18,9 @@ from bench.systems import CACHE_OFF, ThroughGateway
 
 _DELAYS_SECONDS = [0.03, 0.1, 0.25, 0.5]
 _SCANNER = "SET LOCAL hbase_fdw.file_reader = off; "
-_STATEMENTS = {
-    "an aggregate": _SCANNER + BY_STATUS.sql,
-    "many groups": _SCANNER + TOP_CUSTOMERS.sql,
+# Only of these can a server tell whether it is still at work.
+_PAGED = {"an aggregate": _SCANNER + BY_STATUS.sql, "many groups": _SCANNER + TOP_CUSTOMERS.sql}
+_STATEMENTS = _PAGED | {
     "a plain scan": "SET LOCAL hbase_fdw.pushdown = off; " + BY_STATUS.sql,
     "a write": "INSERT INTO {table} TABLE " + ORDERS.heap_table,
 }
@@ -75,7 +75,7 @@ def report_cancels(stores: Stores) -> None:
                     returns, idle = [], []
                     for delay in _DELAYS_SECONDS:
                         returns.append(_milliseconds_to_cancel(sql.format(table=table), delay))
-                        if name in _STATEMENTS:
+                        if name in _PAGED:
                             idle.append(returns[-1] + _milliseconds_until_idle(watcher))
                     line += [format_number(max(returns)), format_number(max(idle)) if idle else ""]
             lines.append(line)

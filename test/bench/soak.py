@@ -6,6 +6,7 @@ It runs on a test cluster, whose heap is small enough for a leak to show.
 import os
 import random
 import re
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -97,6 +98,8 @@ def main() -> None:
         verdict = f"{'met' if ratio <= _MOST_GROWTH else 'MISSED'} {_MOST_GROWTH}"
         lines.append([name, f"{level:.1f}", f"{last[name]:.1f}", f"{ratio:.3f}", verdict])
     print(align(lines))
+    if any("MISSED" in line[-1] for line in lines):
+        sys.exit(1)
 
 
 if __name__ == "__main__":

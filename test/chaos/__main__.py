@@ -8,7 +8,8 @@ from pathlib import Path
 from chaos.trial import running_trial
 from cluster.cluster import Cluster
 
-_MUST_BE_SEEN = ["seen: the cache", "seen: the index"]
+_DUE_FROM_EACH_SESSION = ["insert", "update", "delete"]
+_DUE_FROM_ANY = ["seen: the cache", "seen: the index"]
 
 
 def main() -> None:
@@ -22,8 +23,12 @@ def main() -> None:
         trial.finish()
     for name, count in sorted(trial.tally.items()):
         print(f"{count:8,}  {name}")
-    if unseen := [way for way in _MUST_BE_SEEN if not trial.tally[way]]:
-        sys.exit(f"This run proves too little, since it has never {unseen[0]}.")
+    for worker in trial.workers:
+        if worker.needless_errors:
+            sys.exit(f"A statement should have ridden through: {worker.needless_errors[0]}")
+        lacking = [due for due in _DUE_FROM_EACH_SESSION if not worker.tally[due]]
+        if lacking := lacking + [due for due in _DUE_FROM_ANY if not trial.tally[due]]:
+            sys.exit(f"This run proves too little, since {worker.name} has none of {lacking}.")
     print("Every answer was the model's.")
 
 

@@ -11,6 +11,7 @@ import psycopg
 
 from chaos.model import KEYS
 from chaos.wire import Wire
+from chaos.worker import Disturbance
 from cluster.cluster import Cluster
 from cluster.hbase_tool import HBaseTool
 from cluster.jars import write_jar
@@ -19,9 +20,6 @@ from cluster.relay import CutError, Tampering
 
 CALL_TIMEOUT_SECONDS = 4
 _REGIONS = range(3, 10)
-# The class of connection errors, and what a gateway without the coprocessor refuses.
-_LOST_CONNECTION = "08"
-_UNSUPPORTED = "0A000"
 Fault = Callable[[], None]
 
 
@@ -36,7 +34,7 @@ class Faults:
         self._wire = wire
         self._table = table
         self._random = random.Random(seed)
-        self._excused_until: dict[str, float] = {}
+        self.disturbance = Disturbance()
         self.grave: list[Fault] = [
             self.kill_region_server,
             self.pause_region_server_until_it_is_replaced,
@@ -59,12 +57,6 @@ class Faults:
             faults += (kinds * count)[:wanted]
         self._random.shuffle(faults)
         return faults
-
-    def is_excused(self, sqlstate: str, start: float) -> bool:
-        return any(
-            sqlstate.startswith(kind) and start <= end
-            for kind, end in list(self._excused_until.items())
-        )
 
     def kill_region_server(self) -> None:
         self._random.choice(self._hbase.region_servers).stop()
@@ -133,10 +125,12 @@ class Faults:
             session.execute("SELECT hbase_attach_coprocessor(%s, %s)", [self._table] * 2)
 
     def detach_coprocessor(self) -> None:
-        with self._excusing(_UNSUPPORTED), psycopg.connect(autocommit=True) as session:
+        self.disturbance.detached_until = math.inf
+        with psycopg.connect(autocommit=True) as session:
             session.execute("SELECT hbase_detach_coprocessor(%s, %s)", [self._table] * 2)
             time.sleep(1)
             session.execute("SELECT hbase_attach_coprocessor(%s, %s)", [self._table] * 2)
+            self.disturbance.detached_until = time.monotonic()
             session.execute(f"SELECT hbase_verify_index('{self._table}', 'i', repair => true)")
 
     def cut_reply(self) -> None:
@@ -171,15 +165,8 @@ class Faults:
 
     @contextmanager
     def _paused(self, server: Daemon) -> Iterator[None]:
-        with self._excusing(_LOST_CONNECTION):
-            server.send_signal(signal.SIGSTOP)
-            try:
-                yield
-            finally:
-                server.send_signal(signal.SIGCONT)
-
-    @contextmanager
-    def _excusing(self, sqlstate: str) -> Iterator[None]:
-        self._excused_until[sqlstate] = math.inf
-        yield
-        self._excused_until[sqlstate] = time.monotonic()
+        server.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            server.send_signal(signal.SIGCONT)

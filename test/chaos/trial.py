@@ -1,5 +1,6 @@
 """A table, four sessions that work on it by both transports, and the faults in between."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -27,7 +28,7 @@ class Trial:
         self.tally: Counter[str] = Counter()
         self._hbase = cluster.hbase
         self.workers = [
-            Worker(table, Model(owner, len(_WAYS)), seed, self.faults.is_excused)
+            Worker(table, Model(owner, len(_WAYS)), seed, self.faults.disturbance)
             for owner, table in enumerate(_WAYS)
         ]
 
@@ -35,8 +36,10 @@ class Trial:
         """Returns once every session has got on since."""
         name = fault.__name__.replace("_", " ")
         start = time.monotonic()
+        self.faults.disturbance.fault_until = math.inf
         fault()
         self.let_work(steps=1)
+        self.faults.disturbance.fault_until = time.monotonic()
         self.tally[f"fault: {name}"] += 1
         print(f"{name}: {time.monotonic() - start:.1f} s")
 

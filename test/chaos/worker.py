@@ -1,10 +1,12 @@
 """One session, which reads and writes its own rows and checks every answer."""
 
+import math
 import random
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import psycopg
@@ -15,9 +17,16 @@ from differential.pushdown import hbase_scans
 _HANG = "150s"
 _PAUSE_SECONDS = 0.05
 _UNKNOWN_OUTCOME = "08007"
+_REFUSED_BY_GATEWAY = "0A000"
 _TOTALS = "SELECT bucket, count(*), count(label), sum(n) FROM {rows} GROUP BY 1 ORDER BY 1"
-# Whether a statement that began at that time may fail with that SQLSTATE.
-Excuse = Callable[[str, float], bool]
+
+
+@dataclass
+class Disturbance:
+    """When the cluster was last under a fault, and last without the coprocessor."""
+
+    fault_until = -math.inf
+    detached_until = -math.inf
 
 
 class FindingError(Exception):
@@ -29,16 +38,17 @@ class WrongAnswerError(FindingError):
 
 
 class Worker(threading.Thread):
-    def __init__(self, table: str, model: Model, seed: int, is_excused: Excuse) -> None:
+    def __init__(self, table: str, model: Model, seed: int, disturbance: Disturbance) -> None:
         super().__init__(name=f"{table}, owner {model.owner}", daemon=True)
         self.model = model
         self.tally: Counter[str] = Counter()
         self.steps = 0
         self.finding: Exception | None = None
+        self.needless_errors: list[str] = []
         self.is_wanted = True
         self._table = table
         self._random = random.Random(f"{seed} {model.owner}")
-        self._is_excused = is_excused
+        self._disturbance = disturbance
         self.session = psycopg.connect(
             autocommit=True,
             cursor_factory=psycopg.ClientCursor,
@@ -73,10 +83,17 @@ class Worker(threading.Thread):
             self.tally[step.__name__.strip("_").replace("_", " ")] += 1
         except psycopg.Error as error:
             state = error.sqlstate or ""
-            if state != _UNKNOWN_OUTCOME and not self._is_excused(state, start):
-                raise FindingError(f"{step.__name__} failed with {state}: {error}") from error
+            is_write = step in (self._insert, self._update, self._delete)
+            if not (is_write and self._excuses_write(state, start)):
+                self.needless_errors.append(f"{step.__name__} on {self.name}: {state} {error}")
+                print(self.needless_errors[-1])
             self.tally[f"error {state}"] += 1
         self.steps += 1
+
+    def _excuses_write(self, sqlstate: str, start: float) -> bool:
+        if sqlstate == _REFUSED_BY_GATEWAY:
+            return "thrift" in self._table and start <= self._disturbance.detached_until
+        return sqlstate == _UNKNOWN_OUTCOME and start <= self._disturbance.fault_until
 
     def _sql(self, template: str) -> str:
         in_doubt = ", ".join(map(str, self.model.in_doubt))

@@ -130,6 +130,7 @@ def test_64_sessions_group_by_a_unique_column(db, connect, load):
 @pytest.mark.parametrize("place", ["site", "table"])
 def test_an_operator_switches_each_part_off(cluster, db, hbase, hbase_table, load, place):
     load()
+    db.execute("SELECT hbase_create_index('t', 'i', '{u}'); SET enable_seqscan = off")
 
     def node_without(setting):
         if place == "table":
@@ -137,6 +138,8 @@ def test_an_operator_switches_each_part_off(cluster, db, hbase, hbase_table, loa
         with cluster.hbase.reconfigured(hbase, {setting: " Off " if place == "site" else "true"}):
             for _ in range(3):
                 assert_exact(db)
+            assert_exact(db, "SELECT k FROM {} WHERE u = 7919")
+            db.execute("SELECT hbase_verify_index('t', 'i', repair => true)")
             return scan_node(db, TOTALS.format("t"))
 
     assert node_without("hbase_fdw.unrelated")["Rows From Cache"] == ROWS
@@ -175,6 +178,10 @@ def test_pages_are_throttled(db, hbase, hbase_table, create_server, load, kind, 
     wait_until(lambda: scan_node(db, query.format("t"))["Retries"] > 0, "the quota")
     assert_exact(db, query)
     db.execute(f"ALTER SERVER {server} OPTIONS (retry_timeout '1ms')")
+    for _ in range(3 * 5):
+        assert (
+            db.execute("SELECT FROM hbase_check(%s) WHERE status <> 'ok'", [server]).rowcount == 0
+        )
     with pytest.raises(errors.ConfigurationLimitExceeded, match="quota"):
         db.execute(query.format("t"))
 

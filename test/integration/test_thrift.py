@@ -12,7 +12,7 @@ from psycopg import errors
 from twins import Twins
 
 from cluster.hbase_tool import Cell
-from cluster.relay import relay
+from cluster.relay import CutError, relay
 
 KINDS = {
     "compact": (["-c"], {}, {"thrift_protocol": "compact"}),
@@ -238,7 +238,8 @@ def test_a_write_that_the_gateway_repeats_is_made_once(
         assert db.execute("SELECT n FROM remote WHERE id = 1").fetchone() == (2,)
 
 
-def test_a_write_that_timed_out_is_not_sent_again(cluster, db, hbase_table, thrift):
+@pytest.mark.parametrize("is_cut", [False, True])
+def test_a_write_without_an_answer_is_not_sent_again(cluster, db, hbase_table, thrift, is_cut):
     """The gateway may still make it, after a later one."""
     puts = []
 
@@ -246,6 +247,8 @@ def test_a_write_that_timed_out_is_not_sent_again(cluster, db, hbase_table, thri
         if b"putMultiple" not in request:
             return request
         puts.append(request)
+        if is_cut:
+            raise CutError
         return b""
 
     server = thrift(call_timeout="2s")

@@ -117,10 +117,12 @@ bool GatewayPool::AdvanceLine(Line& line, std::span<const pollfd> sockets, Durat
     if (now - line.gateway.failed_at >= kRest) line.gateway.failure.reset();
   }
   if (now < line.call_deadline) return true;
-  // A gateway goes on trying for minutes, whether or not anyone waits for it.
-  throw net::TimedOut(line.gateway.address, options().call_timeout).StillUnderWay();
+  throw net::TimedOut(line.gateway.address, options().call_timeout);
 } catch (const CallError& failure) {
-  if (line.call != nullptr) line.call->failure = failure;
+  // A gateway goes on trying for minutes, whether or not anyone waits for it.
+  const bool is_under_way =
+      failure.state() == sqlstate::kConnectionFailure && !line.connection.is_sending();
+  if (line.call != nullptr) line.call->failure = is_under_way ? failure.StillUnderWay() : failure;
   if (failure.state() == sqlstate::kInvalidAuthorization) network_.login.ForgetTickets();
   // After a call that failed, it is only left alone while there are others.
   NoteFailure(line.gateway, failure, now);

@@ -74,8 +74,8 @@ public final class PageTask {
     comparesJar = request.getCompareJar();
     wantsStatistics = request.getWantsStatistics();
     millisWaited = Integer.toUnsignedLong(request.getMillisecondsWaited());
-    Plan sent =
-        ranges.isEmpty() || cutsWanted > 0 ? PROBE_PLAN : Requests.parsePlan(request.getPlan());
+    boolean hasNoPlan = ranges.isEmpty() || cutsWanted > 0;
+    Plan sent = hasNoPlan ? PROBE_PLAN : Requests.parsePlan(request.getPlan());
     indexTask =
         sent.hasIndexRequest()
             ? new IndexTask(Requests.parseIndexRequest(sent.getIndexRequest()))
@@ -90,7 +90,7 @@ public final class PageTask {
     resumeAfter = scope.isCellsLayout() ? position : null;
     Budget asked = request.getBudget();
     budgetMillis = capped(asked.getMilliseconds(), MAX_MILLISECONDS);
-    int bytes = reserveBytes.applyAsInt(capped(asked.getBytes(), MAX_BYTES));
+    int bytes = hasNoPlan ? 0 : reserveBytes.applyAsInt(capped(asked.getBytes(), MAX_BYTES));
     PageBudget budget = new PageBudget(bytes, capped(asked.getRows(), MAX_ROWS));
     pipeline =
         new Pipeline(isSeries ? SeriesFilter.forPoints(plan) : plan, budget, RawBatch.CAPACITY);
@@ -292,8 +292,8 @@ public final class PageTask {
         : page.setIndexReply(indexTask.finish()).build().toByteArray();
   }
 
-  public static byte[] probeReply(String newerJar) {
-    return reply(Page.Status.OK).setNewerJar(newerJar).build().toByteArray();
+  public static byte[] probeReply(String newerJar, String remark) {
+    return reply(Page.Status.OK).setMessage(remark).setNewerJar(newerJar).build().toByteArray();
   }
 
   public static byte[] statisticsReply(Map<String, Long> statistics) {

@@ -49,7 +49,7 @@ class PageTaskTest {
   @Test
   void aProbeNeedsNoPlan() throws Exception {
     assertTrue(parse(PageRequest.newBuilder().setProtocolVersion(1)).isProbe());
-    Page reply = Page.parseFrom(PageTask.probeReply(""));
+    Page reply = Page.parseFrom(PageTask.probeReply("", ""));
     assertEquals(Page.Status.OK, reply.getStatus());
     assertTrue(reply.getJarVersion().matches("\\d+\\.\\d+\\.\\d+"));
     assertEquals(Page.Status.UNSUPPORTED, Page.parseFrom(PageTask.unsupported("a")).getStatus());

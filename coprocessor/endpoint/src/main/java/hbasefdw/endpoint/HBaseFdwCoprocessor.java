@@ -58,13 +58,13 @@ public final class HBaseFdwCoprocessor implements RegionCoprocessor {
   }
 
   private byte[] answerCall(byte[] request) throws IOException {
-    return Hooks.guardedValue(() -> Quotas.answer(environment(), pages()::answer, request));
+    return Hooks.guardedValue(() -> pages().answer(request, false));
   }
 
-  /** HBase has counted the scan against the quotas, but has not asked for the right to EXEC. */
+  /** HBase has not asked for the right to EXEC, as it does for a call. */
   private byte[] answerScan(byte[] request) throws IOException {
     service.requireRightToCall((HRegion) environment().getRegion());
-    return pages().answer(request);
+    return pages().answer(request, true);
   }
 
   private synchronized RegionPages pages() throws IOException {

@@ -15,6 +15,7 @@ import hbasefdw.source.RowTooLargeException;
 import hbasefdw.source.Switch;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
 import java.util.Optional;
 import org.apache.hadoop.hbase.RegionTooBusyException;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
@@ -33,6 +34,8 @@ final class RegionPages {
   private static final long MAX_PAGE_MILLIS = 2000;
 
   private static final long MAX_WAIT_MILLIS = 500;
+  private static final String SWITCHED_OFF =
+      "an operator has set " + Switch.ENDPOINT.setting + " to false";
 
   private final RegionCoprocessorEnvironment environment;
   private final Indexing indexing;
@@ -53,9 +56,17 @@ final class RegionPages {
   }
 
   /** Throws only HBase's own exceptions, whose classes tell the client whether to retry. */
-  byte[] answer(byte[] request) throws IOException {
-    try (PageMemory memory = server.newPageMemory()) {
-      return answer(PageTask.parse(request, memory::reserve), memory);
+  byte[] answer(byte[] request, boolean isInScan) throws IOException {
+    try (PageQuota quota = new PageQuota(environment);
+        PageMemory memory = server.newPageMemory()) {
+      byte[] reply =
+          answer(PageTask.parse(request, bytes -> memory.reserve(quota.admit(bytes))), memory);
+      if (!isInScan) { // HBase charges for a scan's cells.
+        quota.charge(reply);
+      }
+      return reply;
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
     } catch (PlanException e) {
       return PageTask.unsupported(e.getMessage());
     } catch (PageMemory.LargeRowException e) {
@@ -77,17 +88,20 @@ final class RegionPages {
     if (task.wantsStatistics()) {
       return PageTask.statisticsReply(counters.all());
     }
-    if (Switch.ENDPOINT.isOff(environment)) {
-      cache.clear();
-      return PageTask.unsupported("an operator has set " + Switch.ENDPOINT.setting + " to false");
-    }
+    boolean isOff = Switch.ENDPOINT.isOff(environment);
     if (task.isProbe()) {
-      return PageTask.probeReply(task.comparesJar() ? NewerJar.digest(environment) : "");
+      return PageTask.probeReply(
+          task.comparesJar() ? NewerJar.digest(environment) : "", isOff ? SWITCHED_OFF : "");
+    }
+    IndexTask step = task.indexTask();
+    // Indexes can still be built and repaired.
+    if (isOff && (step == null || step.step() == IndexTask.Step.LOOK_UP)) {
+      cache.clear();
+      return PageTask.unsupported(SWITCHED_OFF);
     }
     if (task.cutsWanted() > 0) {
       return cuts(task);
     }
-    IndexTask step = task.indexTask();
     try (PageTurn turn = server.newPageTurn()) {
       if (step == null || !step.isBrief()) {
         await(turn, task);

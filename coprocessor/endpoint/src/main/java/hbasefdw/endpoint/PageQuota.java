@@ -1,7 +1,7 @@
 package hbasefdw.endpoint;
 
-import hbasefdw.observer.PageHandler;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import org.apache.hadoop.hbase.Cell;
@@ -16,35 +16,51 @@ import org.apache.hadoop.hbase.regionserver.Region;
 import org.apache.hadoop.hbase.regionserver.RegionServerServices;
 
 /** HBase throttles no Endpoint, so a page has itself counted as a Get of its reply. */
-final class Quotas {
+final class PageQuota implements AutoCloseable {
   /** Its name changed in HBase 2.6. */
   private static final Method CHECK = findCheck("checkBatchQuota", "checkQuota");
 
-  private Quotas() {}
+  private static final int LEAST_BYTES = 16 << 10;
 
-  static byte[] answer(RegionCoprocessorEnvironment environment, PageHandler pages, byte[] request)
-      throws IOException {
+  private final RegionCoprocessorEnvironment environment;
+
+  /** Null unless the page has been admitted under one. */
+  private OperationQuota quota;
+
+  PageQuota(RegionCoprocessorEnvironment environment) {
+    this.environment = environment;
+  }
+
+  /**
+   * Returns how many of the bytes are left, since a debt would hold up the quota's other users.
+   *
+   * @throws UncheckedIOException if the page is throttled
+   */
+  int admit(int bytes) {
     RegionServerRpcQuotaManager manager =
         ((RegionServerServices) environment.getOnlineRegions()).getRegionServerRpcQuotaManager();
     if (manager == null || CHECK == null) {
-      return pages.answer(request);
+      return bytes;
     }
-    OperationQuota quota = check(manager, environment.getRegion());
     try {
-      byte[] reply = pages.answer(request);
+      quota = (OperationQuota) CHECK.invoke(manager, environment.getRegion(), OperationType.GET);
+    } catch (InvocationTargetException | IllegalAccessException e) {
+      throw new UncheckedIOException(
+          e.getCause() instanceof IOException ? (IOException) e.getCause() : new IOException(e));
+    }
+    return (int) Math.min(bytes, Math.max(quota.getReadAvailable(), LEAST_BYTES));
+  }
+
+  void charge(byte[] reply) {
+    if (quota != null) {
       quota.addGetResult(Result.create(new Cell[] {cellOf(reply)}));
-      return reply;
-    } finally {
-      quota.close();
     }
   }
 
-  private static OperationQuota check(RegionServerRpcQuotaManager manager, Region region)
-      throws IOException {
-    try {
-      return (OperationQuota) CHECK.invoke(manager, region, OperationType.GET);
-    } catch (InvocationTargetException | IllegalAccessException e) {
-      throw e.getCause() instanceof IOException ? (IOException) e.getCause() : new IOException(e);
+  @Override
+  public void close() {
+    if (quota != null) {
+      quota.close();
     }
   }
 
