@@ -42,7 +42,7 @@ PACKAGES := ca-certificates cmake g++ libboost-dev libc-ares-dev libfmt-dev libk
 SECURITY_PACKAGES := krb5-admin-server krb5-kdc krb5-user openssl
 TEST_PACKAGES := $(PACKAGES) $(SECURITY_PACKAGES) iproute2 libgtest-dev
 CHECKED_PACKAGES := bison bzip2 flex libicu-dev zlib1g-dev
-FUZZ_PACKAGES := clang-22 libclang-rt-22-dev
+FUZZ_PACKAGES := clang-22 libclang-rt-22-dev llvm-22
 LINT_PACKAGES := $(TEST_PACKAGES) clang-22 clang-format-19 clang-tidy-22 shellcheck
 
 JAR := build/hbase_fdw-coprocessor.jar

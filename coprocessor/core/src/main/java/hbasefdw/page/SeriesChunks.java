@@ -107,7 +107,7 @@ public final class SeriesChunks implements ChunkUser {
       if (cell == null) {
         compacted.setCell(0, raw.data, raw.offsets[row], raw.lengths[row]);
       } else {
-        compacted.setCell(0, cell.array(), 0, cell.position());
+        compacted.setCell(0, cell.array(), cell.arrayOffset(), cell.position());
       }
     }
     return compacted;

@@ -41,7 +41,7 @@ final class EntryObserver extends GatewayObserver {
   private final Region region;
   private final ServerLink link;
   private final AtomicBoolean isSweepWaiting = new AtomicBoolean();
-  private final Runnable sweep = () -> Hooks.quietly(this::sweep);
+  private final Runnable sweep = this::sweepQuietly;
 
   EntryObserver(PageHandler pages, Region region, ServerLink link) {
     super(pages);
@@ -114,6 +114,10 @@ final class EntryObserver extends GatewayObserver {
     Thread thread = new Thread(work, "hbase_fdw-sweep");
     thread.setDaemon(true);
     return thread;
+  }
+
+  private void sweepQuietly() {
+    Hooks.quietly(this::sweep);
   }
 
   /** It rests for as long as it works, and gives up if anything is in its way. */

@@ -64,6 +64,7 @@ final class ServerOperations {
     return references;
   }
 
+  @SuppressWarnings("BanJNDI") // The address is that of the test's own server.
   private static Object read(Metric metric)
       throws IOException, JMException, AttachNotSupportedException {
     VirtualMachine server = VirtualMachine.attach(metric.pid());
