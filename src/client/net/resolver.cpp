@@ -1,5 +1,7 @@
 #include "client/net/resolver.h"
 
+#include <arpa/inet.h>
+
 #include <algorithm>
 #include <iterator>
 #include <string>
@@ -28,7 +30,9 @@ Resolver::Resolver(const Address& address) {
   }
   ares_addrinfo_hints hints{};
   hints.ai_flags = ARES_AI_NUMERICSERV | ARES_AI_CANONNAME;
-  hints.ai_family = AF_UNSPEC;
+  // Unless it is told, c-ares 1.18 asks the name servers even about an IPv4 address.
+  in_addr unused{};
+  hints.ai_family = inet_pton(AF_INET, address.host.c_str(), &unused) == 1 ? AF_INET : AF_UNSPEC;
   hints.ai_socktype = SOCK_STREAM;
   ares_getaddrinfo(channel_, address.host.c_str(), port.c_str(), &hints, OnResult, this);
 }
