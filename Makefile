@@ -200,7 +200,7 @@ test-on-hdfs:
 test-full: test test-long test-chaos test-checked bench-soak fuzz
 
 test-long: test-parts cluster-parts build/peers/phoenix.classpath
-	@test/install-packages.sh odbc-postgresql
+	@test/install-packages.sh libodbc2 odbc-postgresql
 	$(call on_cluster,test,--servers 2 --thrift) $(VENV)/pytest -m long
 
 test-chaos: test-parts cluster-parts
