@@ -251,6 +251,8 @@ lint-cpp: lint-tools
 	cmake --build build/lint/cpp --target \
 	  $(patsubst %,CMakeFiles/%.dir/cmake_pch.hxx.pch,core hbase_fdw unit_tests)
 	run-clang-tidy-22 -quiet -p build/lint/cpp -source-filter '$(CURDIR)/(src|test)/.*'
+	clang-tidy-22 -quiet test/fuzz/*.cpp -- -std=c++20 -I'$(CURDIR)/src' -I'$(CURDIR)/test' \
+	  -isystem build/lint/cpp -isystem build/lint/cpp/idl
 
 format: lint-tools
 	@clang-format-19 -i $(cpp_files)
