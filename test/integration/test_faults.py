@@ -201,3 +201,19 @@ def test_many_keys_and_several_readers_at_once(db, load, pushdown):
         "SELECT k, (SELECT amount FROM {0} b WHERE b.k = a.k) FROM {0} a WHERE bucket < 10",
     ]:
         assert rows(db, query, "t") == rows(db, query, "heap")
+
+
+@pytest.mark.long
+def test_the_last_attempt_finds_the_regions_of_a_stalled_server_elsewhere(
+    db, hbase, hbase_table, create_server, load, region_servers
+):
+    server = create_server(call_timeout="10s", retry_timeout="5s")
+    load(server)
+    hbase.flush(hbase_table)
+    [meta] = hbase.regions("hbase:meta")
+    port = next(region.port for region in hbase.regions(hbase_table) if region.port != meta.port)
+    region_servers.by_port[port].send_signal(signal.SIGSTOP)
+    try:
+        assert rows(db, AGGREGATE, "t") == rows(db, AGGREGATE, "heap")
+    finally:
+        region_servers.kill(port)

@@ -310,3 +310,21 @@ def test_a_row_too_large_for_a_page_is_read_by_a_plain_scan(db, hbase, hbase_tab
     query = f"SELECT sum(length({') + length('.join(names)})) FROM t"
     assert db.execute(query).fetchone() == (90_000_000,)
     assert "a row has over 64 MB" in scan_node(db, query)["Kept Local"]
+
+
+def test_many_sessions_read_a_row_of_large_mobs(db, connect, hbase, hbase_table):
+    """A scanner's limits on bytes see only the references to them."""
+    hbase.create_table(hbase_table, {"d": {"IS_MOB": "true", "MOB_THRESHOLD": 0}})
+    db.execute(
+        f"""CREATE FOREIGN TABLE cells (row_key bytea, family text, qualifier bytea, value bytea)
+            SERVER hbase OPTIONS (table_name '{hbase_table}', layout 'cells');
+        CREATE FOREIGN TABLE t (k text, "99" text)
+            SERVER hbase OPTIONS (table_name '{hbase_table}', family 'd');
+        SELECT hbase_attach_coprocessor('hbase', '{hbase_table}');
+        INSERT INTO cells SELECT 'row', 'd', q::text::bytea, repeat('x', 1000000)::bytea
+            FROM generate_series(1, 110) q;
+        SELECT hbase_flush('hbase', '{hbase_table}')"""
+    )
+    query = 'SELECT sum(length("99")) FROM t'
+    answers = in_sessions(connect, 10, lambda session: session.execute(query).fetchone())
+    assert answers == [(1_000_000,)] * 10

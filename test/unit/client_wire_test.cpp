@@ -87,6 +87,7 @@ TEST(Exceptions, TheClassDecidesBeforeTheFlag) {
   EXPECT_EQ(Translate("NotServingRegionException", false).remedy(), Remedy::kRelocate);
   EXPECT_EQ(Translate("UnknownScannerException", true).remedy(), Remedy::kRelocate);
   EXPECT_EQ(Translate("quotas.RpcThrottlingException", false).remedy(), Remedy::kBackOff);
+  EXPECT_EQ(Translate("constraint.ConstraintException", false).remedy(), Remedy::kGiveUp);
   EXPECT_EQ(Translate("exceptions.UnknownProtocolException", true).remedy(),
             Remedy::kAvoidEndpoint);
   EXPECT_EQ(Translate("security.AccessDeniedException", false).remedy(), Remedy::kGiveUp);
