@@ -15,8 +15,8 @@ enum class Stage { kStarting, kUnderWay };
 // The failures of one piece of work since it last made progress.
 class Retry {
  public:
-  // Sets the time of the next attempt, or throws the Error that ends the work. A busy server is
-  // waited for anew whenever the larger work that this is part of makes progress.
+  // Sets the time of the next attempt, or throws the Error that ends the work. The timeout starts
+  // anew whenever the larger work that this is part of makes progress.
   void NoteFailure(const CallError& failure, const Transport& transport, Stage stage,
                    Duration last_progress = {});
 
