@@ -10,8 +10,6 @@ import hbasefdw.vector.Zone;
 
 /** Turns counts of some unit since 1970 into the column's dates, times or timestamps, in place. */
 final class EpochTimes {
-  private static final long EPOCH_MICROS = Times.EPOCH_DAY * Times.MICROS_PER_DAY;
-
   private EpochTimes() {}
 
   static void convert(ColumnSite site, long microsPerUnit) {
@@ -28,7 +26,7 @@ final class EpochTimes {
 
   private static Kernel instants(Batch batch, long[] values, long microsPerUnit) {
     // Division rounds both inwards. The last years of timestamps overflow when counted from 1970.
-    long first = (Times.FIRST_DAY * Times.MICROS_PER_DAY + EPOCH_MICROS) / microsPerUnit;
+    long first = (Times.FIRST_DAY * Times.MICROS_PER_DAY + Times.EPOCH_MICROS) / microsPerUnit;
     long last = Long.MAX_VALUE / microsPerUnit;
     return selection -> {
       for (int i = 0; i < selection.size; i++) {
@@ -36,7 +34,7 @@ final class EpochTimes {
         if (values[row] < first || values[row] > last) {
           batch.handBack(row);
         }
-        values[row] = values[row] * microsPerUnit - EPOCH_MICROS;
+        values[row] = values[row] * microsPerUnit - Times.EPOCH_MICROS;
       }
     };
   }

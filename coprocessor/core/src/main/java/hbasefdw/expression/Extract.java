@@ -20,7 +20,6 @@ import java.util.function.IntToLongFunction;
 final class Extract {
   private static final long MICROS_PER_MINUTE = DateUnit.MINUTE.micros;
   private static final long MICROS_PER_HOUR = DateUnit.HOUR.micros;
-  private static final long EPOCH_MICROS = Times.EPOCH_DAY * Times.MICROS_PER_DAY;
   private static final int MONTHS_PER_YEAR = 12;
   private static final long SECONDS_PER_MONTH = Times.DAYS_PER_MONTH * Times.SECONDS_PER_DAY;
 
@@ -100,8 +99,8 @@ final class Extract {
 
   private long ofTimestamp(long timestamp) {
     if (unit == DateUnit.EPOCH) {
-      boolean fits = timestamp != Long.MIN_VALUE && timestamp < Long.MAX_VALUE - EPOCH_MICROS;
-      return fits ? timestamp + EPOCH_MICROS : Zone.UNKNOWN;
+      boolean fits = timestamp != Long.MIN_VALUE && timestamp < Long.MAX_VALUE - Times.EPOCH_MICROS;
+      return fits ? timestamp + Times.EPOCH_MICROS : Zone.UNKNOWN;
     }
     long local = zone.toLocal(timestamp);
     if (local == Zone.UNKNOWN) {

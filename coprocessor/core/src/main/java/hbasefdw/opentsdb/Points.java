@@ -13,7 +13,7 @@ public final class Points {
   /** A row with more is left to the wrapper, since the budget is not charged for these arrays. */
   private static final int MAX_POINTS = 1 << 19;
 
-  private static final int HOUR_MILLIS = 3_600_000;
+  static final int HOUR_MILLIS = 3_600_000;
   private static final int APPENDS = 0x05;
   private static final int HISTOGRAM = 0x06;
 

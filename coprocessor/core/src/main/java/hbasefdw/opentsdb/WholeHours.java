@@ -13,6 +13,7 @@ import hbasefdw.plan.Type.Kind;
 import hbasefdw.vector.Batch;
 import hbasefdw.vector.Kernel;
 import hbasefdw.vector.Selection;
+import hbasefdw.vector.Times;
 import hbasefdw.vector.Values;
 import hbasefdw.vector.Zone;
 import java.nio.ByteBuffer;
@@ -29,8 +30,8 @@ import java.util.Set;
  * of an hour, it is the same throughout. So is anything that is made of such steps and of uids.
  */
 public final class WholeHours {
-  private static final long MILLIS_BEFORE_2000 = 946_684_800_000L;
-  private static final int LAST_OFFSET = 3_599_999;
+  private static final long MILLIS_BEFORE_2000 = Times.EPOCH_MICROS / 1000;
+  private static final int LAST_OFFSET = Points.HOUR_MILLIS - 1;
 
   private static final Set<Accumulator.Kind> TAKING_RUNS =
       EnumSet.of(

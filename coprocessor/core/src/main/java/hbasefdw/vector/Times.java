@@ -15,6 +15,8 @@ public final class Times {
   /** The days from 1970-01-01 to 2000-01-01. */
   public static final long EPOCH_DAY = 10_957;
 
+  public static final long EPOCH_MICROS = EPOCH_DAY * MICROS_PER_DAY;
+
   // 4714-11-24 BC, and the first days of the years 5874898 and 294277.
   public static final long FIRST_DAY = -2_451_545;
   private static final long END_OF_DATES = 2_145_031_949;
