@@ -13,15 +13,15 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
-foreach(directory includedir-server pkglibdir sharedir version)
+foreach(directory includedir includedir-server pkglibdir sharedir version)
   execute_process(COMMAND "${PG_CONFIG}" --${directory} OUTPUT_VARIABLE pg_${directory}
                   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 
 string(REGEX MATCH "[0-9]+" pg_major "${pg_version}")
-if(NOT pg_major EQUAL 15)
-  message(FATAL_ERROR "${PG_CONFIG} is of ${pg_version}, and hbase_fdw needs 15. "
-                      "Install postgresql-server-dev-15, and set PG_CONFIG to its pg_config.")
+if(pg_major LESS 15 OR pg_major GREATER 18)
+  message(FATAL_ERROR "${PG_CONFIG} is of ${pg_version}, and hbase_fdw needs 15, 16, 17 or 18. "
+                      "Install one, as by postgresql-server-dev-15, and set PG_CONFIG to its pg_config.")
 endif()
 
 function(require found debian_package)
@@ -87,6 +87,10 @@ file(GLOB_RECURSE extension_sources CONFIGURE_DEPENDS
 add_library(hbase_fdw MODULE ${extension_sources})
 set_target_properties(hbase_fdw PROPERTIES PREFIX "")
 target_include_directories(hbase_fdw SYSTEM PRIVATE "${pg_includedir-server}")
+# Last resorts for its headers: the ICU that came with it, and a file that glibc no longer has.
+file(CONFIGURE OUTPUT stand-ins/xlocale.h CONTENT "#include <locale.h>\n")
+target_compile_options(hbase_fdw PRIVATE "-idirafter${pg_includedir}"
+                       "-idirafter${CMAKE_CURRENT_BINARY_DIR}/stand-ins")
 # PostgreSQL's macros assume both.
 target_compile_options(hbase_fdw PRIVATE -fno-strict-aliasing -fwrapv)
 target_link_libraries(hbase_fdw PRIVATE core)

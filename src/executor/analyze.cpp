@@ -15,6 +15,7 @@
 #include "pg/messages.h"
 #include "pg/server.h"
 #include "pg/settings.h"
+#include "pg/versions.h"
 
 extern "C" {
 #include <access/htup_details.h>
@@ -45,7 +46,7 @@ bool ConcealsData(const TableMapping& table) {
   return CallPostgres([&]() noexcept {
     const Oid user = GetOuterUserId();
     return pg_class_aclcheck(table.relation_id, user, ACL_SELECT) != ACLCHECK_OK ||
-           pg_foreign_server_aclcheck(table.server_id, user, ACL_USAGE) != ACLCHECK_OK;
+           MayUseServer(table.server_id, user) != ACLCHECK_OK;
   });
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "pg/guard.h"
+#include "pg/versions.h"
 
 extern "C" {
 #include <access/sysattr.h>
@@ -49,11 +50,13 @@ ChangeShape ChangeShape::Of(ResultRelInfo* relation, CmdType operation, bool has
   const TableMapping& table = scan.source().table;
   EState* estate = node->ss.ps.state;
   const Index index = relation->ri_RangeTableIndex;
-  const RangeTblEntry* entry = exec_rt_fetch(index, estate);
   ChangeShape shape;
   shape.is_delete = operation == CMD_DELETE;
   shape.has_returning = has_returning;
-  if (!shape.is_delete) shape.assigned = MembersOf(entry->updatedCols, table);
+  if (!shape.is_delete) {
+    shape.assigned = MembersOf(
+        CallPostgres([&]() noexcept { return ExecGetUpdatedCols(relation, estate); }), table);
+  }
 
   const TriggerDesc* triggers = relation->ri_TrigDesc;
   const TupleConstr* constraints = RelationGetDescr(relation->ri_RelationDesc)->constr;
@@ -75,7 +78,8 @@ ChangeShape ChangeShape::Of(ResultRelInfo* relation, CmdType operation, bool has
   // The columns that need SELECT leave out a policy's, and the old value under SET a[1] = ...
   const ::Plan* plan = node->ss.ps.plan;
   const List* outputs = CallPostgres([&]() noexcept { return WithoutWholeRows(plan->targetlist); });
-  shape.read = MembersOf(entry->selectedCols, table);
+  shape.read =
+      MembersOf(CallPostgres([&]() noexcept { return SelectedColumns(relation, estate); }), table);
   shape.read.merge(ColumnsIn(outputs, index, table));
   shape.read.merge(ColumnsIn(plan->qual, index, table));
   shape.read.merge(ColumnsIn(scan.source().spec.conditions, kSpecRangeIndex, table));

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "pg/guard.h"
+#include "pg/versions.h"
 
 extern "C" {
 #include <foreign/foreign.h>

@@ -54,10 +54,20 @@ Field IntervalField(const Value& total) {
   return static_cast<Field>(*sum);
 }
 
-Datum IntervalSum(std::span<const Value> sums) {
-  return ToDatum(Type::INTERVAL,
-                 IntervalValue{IntervalField<int32_t>(sums[0]), IntervalField<int32_t>(sums[1]),
-                               IntervalField<int64_t>(sums[2])});
+IntervalValue IntervalSum(std::span<const Value> sums) {
+  return {IntervalField<int32_t>(sums[0]), IntervalField<int32_t>(sums[1]),
+          IntervalField<int64_t>(sums[2])};
+}
+
+// As interval_avg_serialize writes it. Regions have no infinite intervals to count.
+Datum InternalIntervalState(int64_t count, IntervalValue sum) {
+  std::string bytes;
+  AppendBigEndian(bytes, count);
+  AppendBigEndian(bytes, sum.microseconds);
+  AppendBigEndian(bytes, sum.days);
+  AppendBigEndian(bytes, sum.months);
+  bytes.append(2 * sizeof(int64), '\0');
+  return BytesToDatum(bytes);
 }
 
 // Of int8, float8 or interval.
@@ -122,10 +132,13 @@ NullableDatum BuildState(const RemoteAggregate& aggregate, int64_t count,
     case StateFormat::kFloat8Array:
       return {FloatState(count, values), false};
     case StateFormat::kIntervalSum:
-      return {IntervalSum(values), false};
+      return {ToDatum(Type::INTERVAL, IntervalSum(values)), false};
+    case StateFormat::kIntervalInternal:
+      return {InternalIntervalState(count, IntervalSum(values)), false};
     case StateFormat::kIntervalArray: {
       const Datum inputs = ToDatum(Type::INTERVAL, IntervalValue{.microseconds = count});
-      return {ArrayOf(INTERVALOID, std::array{IntervalSum(values), inputs}), false};
+      const Datum sum = ToDatum(Type::INTERVAL, IntervalSum(values));
+      return {ArrayOf(INTERVALOID, std::array{sum, inputs}), false};
     }
     default:
       return {InternalState(aggregate.format, count, values), false};

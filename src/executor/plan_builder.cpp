@@ -9,6 +9,7 @@
 #include "pg/server_encoding.h"
 #include "pg/settings.h"
 #include "pg/time_zone.h"
+#include "pg/versions.h"
 #include "planner/boolean_conditions.h"
 
 extern "C" {
@@ -54,6 +55,8 @@ bool Append(plan::Vector& values, Kind kind, NullableDatum datum) {
   constexpr int kMaxDigits = 250;  // of base 10000, on either side of the point
   const std::optional<Value> value = datum.isnull ? std::nullopt : FromDatum(kind, datum.value);
   if (!datum.isnull && !value) return false;
+  if (value && kind == plan::Type::INTERVAL && IsInfinite(DatumGetIntervalP(datum.value)))
+    return false;
   const Decimal* decimal = value ? std::get_if<Decimal>(&*value) : nullptr;
   if (decimal && (decimal->weight > kMaxDigits || decimal->scale > 4 * kMaxDigits)) return false;
   AppendValue(values, kind, value);

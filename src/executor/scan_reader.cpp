@@ -30,7 +30,7 @@ ScanSource::ScanSource(const ForeignScanState* node)
     : spec(ScanSpec::FromList(PlanOf(node)->fdw_private)),
       range_index(RangeIndexOf(PlanOf(node))),
       table(LoadTableMapping(exec_rt_fetch(range_index, node->ss.ps.state)->relid)),
-      cluster(ClusterFor(table.server_id, UserFor(node->ss.ps.state, range_index))),
+      cluster(ClusterFor(table.server_id, spec.User())),
       names(table.series ? std::make_unique<UidNames>(cluster, *table.series) : nullptr) {}
 
 ScanReader::ScanReader(ForeignScanState* node, const ScanSource& source, const RemoteWork& work,

@@ -24,11 +24,6 @@ auto& Reads() {
 
 }  // namespace
 
-Oid UserFor(const EState* estate, Index range_index) {
-  const Oid owner = exec_rt_fetch(range_index, const_cast<EState*>(estate))->checkAsUser;
-  return OidIsValid(owner) ? owner : GetUserId();
-}
-
 bool MayReadWholeTable(const TableMapping& table) {
   return CallPostgres([&]() noexcept {
     return pg_class_aclcheck(table.relation_id, GetUserId(), ACL_SELECT) == ACLCHECK_OK;

@@ -13,9 +13,6 @@ extern "C" {
 
 namespace hbase_fdw {
 
-// The role whose user mapping applies: a view's owner, or else the current user.
-Oid UserFor(const EState* estate, Index range_index);
-
 // A row's key and cells are not for someone who may read only some columns, or only a view.
 bool MayReadWholeTable(const TableMapping& table);
 

@@ -11,6 +11,7 @@
 #include "import/phoenix_indexes.h"
 #include "pg/guard.h"
 #include "pg/server.h"
+#include "pg/versions.h"
 
 extern "C" {
 #include <executor/executor.h>
@@ -27,17 +28,12 @@ std::vector<TableWrites*>& LiveWrites() {
   return writes;
 }
 
-// A partition that rows are routed into has no range table entry of its own.
-Index RangeIndexOf(const ResultRelInfo* target) {
-  return target->ri_RangeTableIndex != 0 ? target->ri_RangeTableIndex
-                                         : target->ri_RootResultRelInfo->ri_RangeTableIndex;
-}
-
 }  // namespace
 
-WriteTarget::WriteTarget(EState* estate, const ResultRelInfo* relation)
+WriteTarget::WriteTarget(EState* estate, ResultRelInfo* relation)
     : table(LoadTableMapping(RelationGetRelid(relation->ri_RelationDesc))),
-      cluster(ClusterFor(table.server_id, UserFor(estate, RangeIndexOf(relation)))),
+      cluster(ClusterFor(table.server_id,
+                         CallPostgres([&]() noexcept { return WritingUser(relation, estate); }))),
       writer(cluster, table.hbase_name),
       progress(table.hbase_name, writer) {}
 

@@ -21,7 +21,7 @@ inline constexpr size_t kMaxBatchBytes = 8 << 20;
 
 // A foreign table and the means of writing to it.
 struct WriteTarget {
-  WriteTarget(EState* estate, const ResultRelInfo* relation);
+  WriteTarget(EState* estate, ResultRelInfo* relation);
 
   TableMapping table;
   std::shared_ptr<Cluster> cluster;

@@ -1,5 +1,7 @@
 #include "pg/aggregate_catalog.h"
 
+#include "pg/versions.h"
+
 extern "C" {
 #include <access/htup_details.h>
 #include <catalog/objectaccess.h>
@@ -34,7 +36,7 @@ AggregateDefinition LookUpAggregate(Oid aggregate_id) noexcept {
 }
 
 void CheckMayRun(Oid aggregate_id) noexcept {
-  const AclResult right = pg_proc_aclcheck(aggregate_id, GetUserId(), ACL_EXECUTE);
+  const AclResult right = MayExecute(aggregate_id, GetUserId());
   if (right != ACLCHECK_OK) aclcheck_error(right, OBJECT_AGGREGATE, get_func_name(aggregate_id));
   InvokeFunctionExecuteHook(aggregate_id);
 }

@@ -4,6 +4,7 @@
 
 #include "pg/guard.h"
 #include "pg/options.h"
+#include "pg/versions.h"
 
 extern "C" {
 #include <foreign/foreign.h>
@@ -37,7 +38,7 @@ Server UsableServer(Oid server_id) {
                 "Name a server that was created with FOREIGN DATA WRAPPER hbase_fdw.");
   }
   CallPostgres([&]() noexcept {
-    const AclResult result = pg_foreign_server_aclcheck(server_id, GetUserId(), ACL_USAGE);
+    const AclResult result = MayUseServer(server_id, GetUserId());
     if (result != ACLCHECK_OK) aclcheck_error(result, OBJECT_FOREIGN_SERVER, server->servername);
   });
   return {server_id, server->servername, Options(server->options).Name("coprocessor_jar")};

@@ -6,6 +6,7 @@
 
 #include "client/bytes.h"
 #include "pg/postgres.h"
+#include "pg/versions.h"
 
 extern "C" {
 #include <utils/datetime.h>
@@ -59,16 +60,14 @@ int64_t ParseMilliseconds(const char* text) noexcept {
   std::array<char*, MAXDATEFIELDS> fields{};
   std::array<int, MAXDATEFIELDS> types{};
   int count = 0;
-  int type = 0;
   int zone = 0;
   pg_tm parts{};
   fsec_t fraction = 0;
   TimestampTz time = 0;
   if (ParseDateTime(text, buffer.data(), buffer.size(), fields.data(), types.data(), MAXDATEFIELDS,
                     &count) != 0 ||
-      DecodeDateTime(fields.data(), types.data(), count, &type, &parts, &fraction, &zone) != 0 ||
-      type != DTK_DATE || tm2timestamp(&parts, fraction, &zone, &time) != 0 ||
-      time < SetEpochTimestamp()) {
+      !DecodesAsDate(fields.data(), types.data(), count, &parts, &fraction, &zone) ||
+      tm2timestamp(&parts, fraction, &zone, &time) != 0 || time < SetEpochTimestamp()) {
     return -1;
   }
   return static_cast<int64_t>((static_cast<uint64_t>(time) - SetEpochTimestamp()) / 1000);
@@ -84,7 +83,7 @@ bool CheckAsOf(char** text, void** extra, GucSource /*source*/) noexcept {
         "milliseconds. Eight digits could be either.");
     return false;
   }
-  *extra = malloc(sizeof milliseconds);  // NOLINT(*-no-malloc): PostgreSQL frees it
+  *extra = AllocateForSetting(sizeof milliseconds);
   if (*extra != nullptr) *static_cast<int64_t*>(*extra) = milliseconds;
   return *extra != nullptr;
 }

@@ -12,6 +12,7 @@
 #include "pg/series_mapping.h"
 #include "pg/server.h"
 #include "pg/server_encoding.h"
+#include "pg/versions.h"
 
 extern "C" {
 #include <access/relation.h>
@@ -45,7 +46,7 @@ CatalogTable ReadCatalog(Oid relation_id) noexcept {
                      GetForeignServer(foreign->serverid)->options, NIL};
   for (int i = 0; i < relation->rd_att->natts; ++i) {
     const FormData_pg_attribute* attribute = TupleDescAttr(relation->rd_att, i);
-    if (attribute->attisdropped) continue;
+    if (attribute->attisdropped || IsVirtual(attribute)) continue;
     CatalogColumn column{attribute->attnum, pstrdup(NameStr(attribute->attname)), InvalidOid,
                          attribute->atttypmod,
                          GetForeignColumnOptions(relation_id, attribute->attnum)};

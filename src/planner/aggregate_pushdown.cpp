@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pg/versions.h"
 #include "planner/bytewise_equality.h"
 #include "planner/costs.h"
 #include "planner/grouping_rewriter.h"
@@ -32,6 +33,7 @@ struct Grouping {
   PathTarget* target;  // what the finished groups must give
   List* clauses;       // SortGroupClauses
   List* having;
+  List* columns = NIL;  // Vars that must be keys too
 };
 
 bool IsCountOfDistinctBytes(const Aggref* aggregate) noexcept {
@@ -96,7 +98,8 @@ class PartialTarget {
           reference != 0 ? get_sortgroupref_clause_noerr(reference, grouping.clauses) : nullptr;
       if (clause && !AddKey(Nth<Expr>(grouping.target->exprs, i), clause)) return false;
     }
-    if (!AddInputsOf(As<Node>(list_concat_copy(grouping.target->exprs, grouping.having)))) {
+    if (!AddInputsOf(
+            As<Node>(list_make3(grouping.target->exprs, grouping.having, grouping.columns)))) {
       return false;
     }
     for (const Aggref* aggregate : Items<Aggref>(spec.aggregates)) {
@@ -159,6 +162,13 @@ bool IsPlainDistinct(const Query* query) {
          query->groupingSets == NIL;
 }
 
+// A partition's partial groups must hold these in place of such keys.
+List* InputsOfRedundantKeys(const PlannerInfo* root, List* target_list) noexcept {
+  List* redundant = list_difference(root->parse->groupClause, ComparedGroupClauses(root));
+  return pull_var_clause(As<Node>(get_sortgrouplist_exprs(redundant, target_list)),
+                         PVC_INCLUDE_PLACEHOLDERS);
+}
+
 // Sending groups is never much worse than sending rows, and the estimate of their number is too
 // poor to decide by: it takes time buckets for unique values. So the paths that group rows locally
 // are dropped. One that fetches min or max in key order stays.
@@ -174,18 +184,19 @@ void AddFinalizePaths(PlannerInfo* root, RelOptInfo* output, const Grouping& gro
                       double groups, bool is_distinct) noexcept {
   const AggSplit split = is_distinct ? AGGSPLIT_SIMPLE : AGGSPLIT_FINAL_DESERIAL;
   List* pathkeys = is_distinct ? root->distinct_pathkeys : root->group_pathkeys;
+  List* compared = is_distinct ? ComparedDistinctClauses(root) : ComparedGroupClauses(root);
   AggClauseCosts costs{};
   get_agg_clause_costs(root, split, &costs);
   const auto add = [&](AggStrategy strategy, Path* input) {
     add_path(output, As<Path>(create_agg_path(root, output, input, grouping.target, strategy, split,
-                                              grouping.clauses, grouping.having, &costs, groups)));
+                                              compared, grouping.having, &costs, groups)));
   };
   if (grouping.clauses == NIL) {
     add(AGG_PLAIN, scan);
     return;
   }
-  if (grouping_is_hashable(grouping.clauses)) add(AGG_HASHED, scan);
-  if (grouping_is_sortable(grouping.clauses)) {
+  if (grouping_is_hashable(compared)) add(AGG_HASHED, scan);
+  if (grouping_is_sortable(compared)) {
     add(AGG_SORTED, pathkeys ? As<Path>(create_sort_path(root, output, scan, pathkeys, -1)) : scan);
   }
 }
@@ -204,10 +215,9 @@ bool AddFinishingPath(PlannerInfo* root, const TableInfo& table, const Condition
   const double rows =
       clamp_row_est(groups * clauselist_selectivity(root, grouping.having, 0, JOIN_INNER, nullptr));
   DropLocalPaths(output);
-  add_path(output, As<Path>(create_foreign_upper_path(
-                       root, output, grouping.target, rows, startup,
-                       startup + (groups * (cpu_tuple_cost + having.per_tuple)), NIL, nullptr,
-                       PathPrivate(table, spec, grouping.having))));
+  const PathCost cost{rows, startup, startup + (groups * (cpu_tuple_cost + having.per_tuple))};
+  add_path(output, NewUpperPath(root, output, grouping.target, cost,
+                                PathPrivate(table, spec, grouping.having)));
   return true;
 }
 
@@ -233,9 +243,8 @@ void PushGrouping(PlannerInfo* root, UpperRelationKind stage, TableInfo& table, 
     estimate.rows = clamp_row_est(std::min(estimate.rows, conditions.RowsPassing() / 100));
     estimate.total = estimate.startup;
   }
-  Path* scan = As<Path>(create_foreign_upper_path(root, output, target, estimate.rows,
-                                                  estimate.startup, estimate.total, NIL, nullptr,
-                                                  PathPrivate(table, partial.spec)));
+  Path* scan = NewUpperPath(root, output, target, {estimate.rows, estimate.startup, estimate.total},
+                            PathPrivate(table, partial.spec));
   DropLocalPaths(output);
   if (is_partial) {
     add_path(output, scan);
@@ -270,11 +279,12 @@ void GetForeignUpperPaths(PlannerInfo* root, UpperRelationKind stage, RelOptInfo
   } else if ((stage == UPPERREL_GROUP_AGG || stage == UPPERREL_PARTIAL_GROUP_AGG) &&
              IsPlainGrouping(query)) {
     const auto* request = static_cast<GroupPathExtraData*>(extra);
-    PathTarget* target = stage == UPPERREL_GROUP_AGG
-                             ? output->reltarget
-                             : make_pathtarget_from_tlist(request->targetList);
-    PushGrouping(root, stage, *table, output,
-                 {target, query->groupClause, As<List>(request->havingQual)});
+    Grouping grouping{output->reltarget, query->groupClause, As<List>(request->havingQual)};
+    if (stage == UPPERREL_PARTIAL_GROUP_AGG) {
+      grouping.target = make_pathtarget_from_tlist(request->targetList);
+      grouping.columns = InputsOfRedundantKeys(root, request->targetList);
+    }
+    PushGrouping(root, stage, *table, output, grouping);
   }
 }
 

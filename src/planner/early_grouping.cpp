@@ -10,6 +10,7 @@ extern "C" {
 #include <catalog/pg_aggregate.h>
 #include <foreign/fdwapi.h>
 #include <optimizer/optimizer.h>
+#include <utils/fmgroids.h>
 #include <utils/regproc.h>
 }
 
@@ -68,8 +69,16 @@ bool AggregatesAnotherTable(PlannerInfo* root, const RelOptInfo* relation,
 bool GainsFromGroups(const Aggref* aggregate) noexcept {
   if (aggregate->aggdistinct != NIL) return true;
   if (aggregate->aggfnoid >= FirstGenbkiObjectId) return IsOwnMedian(aggregate->aggfnoid);
-  return AGGKIND_IS_ORDERED_SET(aggregate->aggkind) ||
-         OidIsValid(LookUpAggregate(aggregate->aggfnoid).combiner);
+  const AggregateDefinition definition = LookUpAggregate(aggregate->aggfnoid);
+  switch (definition.transition) {
+    case F_ARRAY_AGG_TRANSFN:
+    case F_ARRAY_AGG_ARRAY_TRANSFN:
+    case F_STRING_AGG_TRANSFN:
+    case F_BYTEA_STRING_AGG_TRANSFN:
+      return false;
+    default:
+      return AGGKIND_IS_ORDERED_SET(aggregate->aggkind) || OidIsValid(definition.combiner);
+  }
 }
 
 // Whether it names a column of the table outside any part that regions can compute. JSON is one.

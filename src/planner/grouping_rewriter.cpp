@@ -1,6 +1,7 @@
 #include "planner/grouping_rewriter.h"
 
 #include "pg/aggregate_catalog.h"
+#include "pg/versions.h"
 #include "planner/remote_aggregate.h"
 
 extern "C" {
@@ -8,7 +9,6 @@ extern "C" {
 #include <access/transam.h>
 #include <catalog/pg_aggregate.h>
 #include <optimizer/optimizer.h>
-#include <optimizer/placeholder.h>
 #include <optimizer/planner.h>
 #include <optimizer/prep.h>
 #include <utils/fmgroids.h>
@@ -139,7 +139,7 @@ void GroupingRewriter::AddColumnKey(Var* column) noexcept {
       list_member_int(key_positions_, column->varattno - 1)) {
     return;
   }
-  spec_.group_keys = lappend(spec_.group_keys, column);
+  spec_.group_keys = lappend(spec_.group_keys, BelowJoins(root_, column));
   key_positions_ = lappend_int(key_positions_, column->varattno - 1);
 }
 
@@ -165,14 +165,14 @@ bool GroupingRewriter::HasColumnOutsideKeys(const Node* node) const noexcept {
 Expr* GroupingRewriter::AddOutput(Expr* expression, List** positions) noexcept {
   RelOptInfo* relation = table_.relation;
   PlaceHolderVar* output = make_placeholder_expr(root_, expression, bms_copy(relation->relids));
-  find_placeholder_info(root_, output, true)->ph_needed = bms_make_singleton(0);
+  AddPlaceholder(root_, output)->ph_needed = bms_make_singleton(0);
   relation->reltarget->exprs = lappend(relation->reltarget->exprs, Copy(output));
   const int position = list_length(scan_target_list_);
   *positions = lappend_int(*positions, position);
   scan_target_list_ = lappend(
       scan_target_list_, makeTargetEntry(As<Expr>(Copy(output)),
                                          static_cast<AttrNumber>(position + 1), nullptr, false));
-  return As<Expr>(output);
+  return AboveJoins(relation, As<Expr>(output));
 }
 
 Expr* GroupingRewriter::IfGroup(Expr* of_group, Expr* of_row) const noexcept {
@@ -193,17 +193,18 @@ Node* GroupingRewriter::RewriteInput(Node* node) noexcept {
   if (!is_value || table_.NeedsSubquery(node) || translator_.Translate(node) == nullptr) {
     return MapChildren(node, [&](Node* child) { return RewriteInput(child); });
   }
+  Node* key = BelowJoins(root_, node);
   for (int i = 0; i < list_length(spec_.group_keys); ++i) {
-    if (!equal(list_nth(spec_.group_keys, i), node)) continue;
+    if (!equal(list_nth(spec_.group_keys, i), key)) continue;
     Expr* known = Nth<TargetEntry>(scan_target_list_, list_nth_int(key_positions_, i))->expr;
-    return As<Node>(IfGroup(Copy(known), As<Expr>(node)));
+    return As<Node>(IfGroup(AboveJoins(table_.relation, known), As<Expr>(node)));
   }
-  spec_.group_keys = lappend(spec_.group_keys, node);
-  return As<Node>(IfGroup(AddOutput(As<Expr>(node), &key_positions_), As<Expr>(node)));
+  spec_.group_keys = lappend(spec_.group_keys, key);
+  return As<Node>(IfGroup(AddOutput(As<Expr>(key), &key_positions_), As<Expr>(node)));
 }
 
 Node* GroupingRewriter::Merging(Aggref* aggregate) noexcept {
-  spec_.aggregates = lappend(spec_.aggregates, aggregate);
+  spec_.aggregates = lappend(spec_.aggregates, BelowJoins(root_, aggregate));
   // Not the Aggref itself: where a join is known to be empty, a Result node takes its expressions.
   Expr* state = NullLike(PartialOf(aggregate));
   List* arguments =
@@ -269,9 +270,13 @@ void GroupingRewriter::RewriteQuery(const List* aggregates) noexcept {
   }
   for (const Expr* key : Items<Expr>(keys)) {
     // A pathkey may have the same expression under another relabeling.
-    originals_ = lappend(originals_, WithoutRelabeling(key));
-    replacements_ = lappend(replacements_, RewriteInput(As<Node>(WithoutRelabeling(key))));
+    Node* output = As<Node>(WithoutRelabeling(key));
+    Node* replacement = RewriteInput(output);
+    originals_ = list_concat(originals_, list_make2(output, BelowGrouping(root_, output)));
+    replacements_ =
+        list_concat(replacements_, list_make2(replacement, BelowGrouping(root_, replacement)));
   }
+  UndoPresorting(root_, aggregates);
   for (Aggref* aggregate : Items<Aggref>(aggregates)) {
     Node* replacement = RewriteAggregate(aggregate);
     originals_ = lappend(originals_, aggregate);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/key_boxes.h"
+#include "pg/versions.h"
 #include "planner/costs.h"
 #include "planner/scan_path.h"
 #include "planner/scan_plan.h"
@@ -57,8 +58,7 @@ RestrictInfo* AmongValues(PlannerInfo* root, const RestrictInfo* join, const OpE
   among->inputcollid = equality->inputcollid;
   among->args = list_make2(linitial(equality->args), values);
   among->location = -1;
-  return make_restrictinfo(root, As<Expr>(among), true, false, false, join->security_level, nullptr,
-                           nullptr, nullptr);
+  return NewCondition(root, As<Expr>(among), join->security_level);
 }
 
 void AddPath(PlannerInfo* root, RelOptInfo* join, const TableInfo& table, Path* values,
@@ -86,12 +86,10 @@ void AddPath(PlannerInfo* root, RelOptInfo* join, const TableInfo& table, Path* 
                                                 set_pathtarget_cost_width(root, target)));
   const Estimate each = EstimateRead(root, spec, for_one_value);
   const Cost startup = child->total_cost + kRoundTripCost;
+  const PathCost cost{join->rows, startup, startup + values->rows * (each.total - kRoundTripCost)};
   // PostgreSQL asks the relation's own wrapper to make a ForeignPath into a plan.
   join->fdwroutine = table.relation->fdwroutine;
-  add_path(join, As<Path>(create_foreign_join_path(
-                     root, join, nullptr, join->rows, startup,
-                     startup + values->rows * (each.total - kRoundTripCost), NIL, nullptr, child,
-                     PathPrivate(table, spec, among))));
+  add_path(join, NewJoinPath(root, join, cost, child, PathPrivate(table, spec, among)));
 }
 
 void ConsiderJoin(PlannerInfo* root, RelOptInfo* join, RelOptInfo* outer, RelOptInfo* inner,

@@ -2,11 +2,11 @@
 
 #include "core/stream_merge.h"
 #include "pg/types.h"
+#include "pg/versions.h"
 
 extern "C" {
 #include <access/stratnum.h>
 #include <catalog/pg_attribute.h>
-#include <utils/pg_locale.h>
 #include <utils/syscache.h>
 }
 
@@ -70,9 +70,10 @@ NullKeys NullsOf(const KeyColumn& column, const TableInfo& table,
 
 // In the type's usual order, and for text by its bytes.
 bool SortsBy(const PathKey* pathkey, const TableInfo& table, const KeyColumn& column) noexcept {
-  const EquivalenceClass* equals = pathkey->pk_eclass;
-  if (OidIsValid(equals->ec_collation) && !lc_collate_is_c(equals->ec_collation)) return false;
-  for (const EquivalenceMember* member : Items<EquivalenceMember>(equals->ec_members)) {
+  EquivalenceClass* equals = pathkey->pk_eclass;
+  if (OidIsValid(equals->ec_collation) && !SortsBytewise(equals->ec_collation)) return false;
+  for (const EquivalenceMember* member :
+       Items<EquivalenceMember>(MembersFor(equals, table.relation))) {
     const Var* candidate = As<Var>(WithoutRelabeling(member->em_expr));
     if (!IsA(candidate, Var) || candidate->varno != static_cast<int>(table.relation->relid) ||
         candidate->varattno != column.number) {
@@ -110,7 +111,7 @@ Reading ReadingFor(const PathKey* pathkey, const KeyColumn& column, const TableI
   if (column.order == PartOrder::kNone || !SortsBy(pathkey, table, column)) return {};
   const bool ascends =
       column.order == PartOrder::kAscending || column.order == PartOrder::kNegativesLast;
-  const bool is_reversed = ascends != (pathkey->pk_strategy == BTLessStrategyNumber);
+  const bool is_reversed = ascends != IsAscending(pathkey);
   const NullKeys nulls = NullsOf(column, table, conditions);
   if (nulls == NullKeys::kScattered || (is_reversed && !table.reads_backwards)) return {};
   Reading reading{

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "pg/aggregate_catalog.h"
+#include "pg/versions.h"
 
 extern "C" {
 #include <access/transam.h>
@@ -53,7 +54,8 @@ constexpr auto kTransitions = std::to_array<KnownTransition>({
     {F_INT4XOR, Accumulator::BIT_XOR, StateFormat::kValue},
     {F_INT8XOR, Accumulator::BIT_XOR, StateFormat::kValue},
     {F_INTERVAL_PL, Accumulator::INTERVAL_SUM, StateFormat::kIntervalSum},
-    {F_INTERVAL_ACCUM, Accumulator::INTERVAL_SUM, StateFormat::kIntervalArray},
+    {kIntervalMeanTransition, Accumulator::INTERVAL_SUM,
+     kIntervalStateIsInternal ? StateFormat::kIntervalInternal : StateFormat::kIntervalArray},
 });
 
 // Of kind KIND_UNSPECIFIED if regions do not have it.

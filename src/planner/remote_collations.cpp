@@ -5,9 +5,10 @@
 
 #include "planner/remote_expression.h"
 
+#include "pg/versions.h"
+
 extern "C" {
 #include <utils/formatting.h>
-#include <utils/pg_locale.h>
 }
 
 namespace hbase_fdw {
@@ -38,7 +39,7 @@ bool Translator::OrdersBytewise(Oid collation, const RemoteExpression* value) no
     Refuse("Regions do not know the order of an enum's labels. Use = or IN instead.");
     return false;
   }
-  if (!IsText(value->type.kind) || lc_collate_is_c(collation)) return true;
+  if (!IsText(value->type.kind) || SortsBytewise(collation)) return true;
   const char* remedy = "add COLLATE \"C\" to the expression";
   if (value->form == Form::kColumn && value->column != InvalidAttrNumber) {
     Oid type = InvalidOid;

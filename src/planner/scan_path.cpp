@@ -1,5 +1,6 @@
 #include "planner/scan_path.h"
 
+#include "pg/versions.h"
 #include "planner/costs.h"
 #include "planner/key_order.h"
 #include "planner/limit_pushdown.h"
@@ -17,9 +18,8 @@ namespace {
 void AddPath(PlannerInfo* root, RelOptInfo* relation, const ScanSpec& spec,
              const Conditions& conditions, Relids outer, List* pathkeys = NIL) noexcept {
   const Estimate estimate = EstimateRead(root, spec, conditions);
-  add_path(relation, As<Path>(create_foreignscan_path(
-                         root, relation, nullptr, estimate.rows, estimate.startup, estimate.total,
-                         pathkeys, outer, nullptr, PathPrivate(*TableInfo::Of(relation), spec))));
+  add_path(relation, NewScanPath(root, relation, {estimate.rows, estimate.startup, estimate.total},
+                                 pathkeys, outer, PathPrivate(*TableInfo::Of(relation), spec)));
 }
 
 bool IsKeyColumn(PlannerInfo* /*root*/, RelOptInfo* /*relation*/, EquivalenceClass* /*equals*/,

@@ -13,7 +13,7 @@ template <class Spec, class F>
 void ForEachMember(Spec& spec, F visit) {
   std::apply(
       [&](auto&... members) { (visit(members), ...); },
-      std::tie(spec.operation, spec.pushdown, spec.conceals_data, spec.conditions,
+      std::tie(spec.operation, spec.pushdown, spec.conceals_data, spec.view_owner, spec.conditions,
                spec.key_conditions, spec.seek_conditions, spec.index, spec.index_columns,
                spec.index_conditions, spec.is_remote, spec.batch_parameter, spec.batch_size,
                spec.outputs, spec.group_keys, spec.aggregates, spec.positions,

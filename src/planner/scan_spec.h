@@ -24,6 +24,7 @@ struct ScanSpec {
   bool pushdown = true;
   // Whether errors must show no keys or bytes, since they may be of rows that the user may not see.
   bool conceals_data = false;
+  Oid view_owner = InvalidOid;  // if the table is read through a view
 
   List* conditions = NIL;       // sent to the regions; the executor finds key ranges in them
   List* key_conditions = NIL;   // those that are expected to narrow the ranges
@@ -73,6 +74,8 @@ struct ScanSpec {
   List* kept_local = NIL;     // Strings: why conditions or aggregates run locally
   List* top_n_refusal = NIL;  // likewise for ORDER BY, which `require` does not insist on
 
+  // Whose user mapping reads the table.
+  [[nodiscard]] Oid User() const { return OidIsValid(view_owner) ? view_owner : GetUserId(); }
   [[nodiscard]] bool FiltersRemotely() const { return pushdown && operation != Operation::kLookup; }
 
   void UseIndex(const UsableIndex& usable) noexcept;

@@ -12,7 +12,6 @@
 
 extern "C" {
 #include <foreign/fdwapi.h>
-#include <miscadmin.h>
 #include <optimizer/cost.h>
 }
 
@@ -37,8 +36,7 @@ void DescribeKeys(PlannerInfo* root, TableInfo& info) {
   const bool has_whole_rows = table.cell_versions == 0 && !table.series;
   info.reads_backwards = has_whole_rows;
   if (has_whole_rows && CallPostgres([&]() noexcept { return MayUseIndex(root, info); })) {
-    const Oid owner = info.relation->userid;
-    info.indexes = IndexesOf(table, OidIsValid(owner) ? owner : GetUserId());
+    info.indexes = IndexesOf(table, info.spec.User());
   }
 }
 
@@ -85,6 +83,7 @@ void GetForeignRelSize(PlannerInfo* root, RelOptInfo* relation, Oid relation_id)
   table.spec.pushdown = settings::pushdown != settings::kPushdownOff;
   table.subquery_parameters = SubqueryParameters(root);
   table.spec.conceals_data = MayHideRows(root);
+  table.spec.view_owner = relation->userid;
   EnterCpp([&] { DescribeKeys(root, table); });
 
   if (relation->tuples < 0) relation->tuples = kAssumedRows;

@@ -50,11 +50,13 @@ def install(session, cluster, version=None):
 
 def test_every_version_updates_to_what_a_new_installation_has(cluster, db, new_database):
     versions = "SELECT version FROM pg_available_extension_versions WHERE name = 'hbase_fdw'"
+    new = new_database()
+    install(new, cluster)
     for (version,) in db.execute(versions).fetchall():
         session = new_database()
         install(session, cluster, version)
         session.execute("ALTER EXTENSION hbase_fdw UPDATE")
-        assert session.execute(MEMBERS).fetchall() == db.execute(MEMBERS).fetchall()
+        assert session.execute(MEMBERS).fetchall() == new.execute(MEMBERS).fetchall()
 
 
 def test_an_update_script_keeps_the_tables(cluster, db, hbase_table, new_database):

@@ -1,6 +1,8 @@
 // The SQL functions about the session's own connections.
 #include "pg/functions/function_call.h"
 
+#include "pg/versions.h"
+
 extern "C" {
 #include <foreign/foreign.h>
 #include <miscadmin.h>
@@ -13,8 +15,7 @@ namespace {
 // Null if it has been dropped, or if the current user may not use it.
 const char* VisibleName(Oid server_id) noexcept {
   const ForeignServer* server = GetForeignServerExtended(server_id, FSV_MISSING_OK);
-  const bool is_visible = server != nullptr && pg_foreign_server_aclcheck(server_id, GetUserId(),
-                                                                          ACL_USAGE) == ACLCHECK_OK;
+  const bool is_visible = server != nullptr && MayUseServer(server_id, GetUserId()) == ACLCHECK_OK;
   return is_visible ? server->servername : nullptr;
 }
 

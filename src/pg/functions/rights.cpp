@@ -4,6 +4,7 @@
 
 #include "pg/guard.h"
 #include "pg/options.h"
+#include "pg/versions.h"
 
 extern "C" {
 #include <catalog/objectaddress.h>
@@ -39,7 +40,7 @@ void RefuseUnlessUpdatable(const Server& server) {
 TableMapping OwnedTable(Oid relation_id) {
   CallPostgres([&]() noexcept {
     LockIfAllowed(relation_id,
-                  pg_class_ownercheck(relation_id, GetUserId()) ? ACLCHECK_OK : ACLCHECK_NOT_OWNER);
+                  OwnsRelation(relation_id, GetUserId()) ? ACLCHECK_OK : ACLCHECK_NOT_OWNER);
   });
   return LoadTableMapping(relation_id);
 }
