@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "client/call_error.h"
+
 namespace hbase_fdw {
 
 using Duration = std::chrono::steady_clock::duration;
@@ -51,6 +53,18 @@ CallPointer<Result> Then(CallPointer<T> call, Convert convert) {
   return Polling([call = std::move(call), convert = std::move(convert)]() mutable {
     std::optional<T> value = call->Poll();
     return value ? std::optional<Result>(convert(std::move(*value))) : std::nullopt;
+  });
+}
+
+// The same call, with its failure passed to `recover`, which gives a result or throws.
+template <class T, class Recover>
+CallPointer<T> Catch(CallPointer<T> call, Recover recover) {
+  return Polling([call = std::move(call), recover = std::move(recover)] {
+    try {
+      return call->Poll();
+    } catch (const CallError& failure) {
+      return std::optional<T>(std::in_place, recover(failure));
+    }
   });
 }
 

@@ -69,15 +69,12 @@ size_t PlainReader::RangesPerCall(const RangeQueue& ranges, const PageOrder& ord
 
 CallPointer<PageReply> PlainReader::Start(const Region& region, const RangeQueue& ranges,
                                           const PageOrder& order) {
-  auto fetch = Polling([this, call = IsLookup(ranges.front()) ? StartLookups(region, ranges)
-                                                              : StartScan(region, ranges, order)] {
-    try {
-      return call->Poll();
-    } catch (const CallError&) {
-      // The rows may have become too large for so many.
-      expected_row_bytes_ = std::max(expected_row_bytes_, kAssumedRowBytes);
-      throw;
-    }
+  auto call =
+      IsLookup(ranges.front()) ? StartLookups(region, ranges) : StartScan(region, ranges, order);
+  auto fetch = Catch(std::move(call), [this](const CallError& failure) -> RowPage {
+    // The rows may have become too large for so many.
+    expected_row_bytes_ = std::max(expected_row_bytes_, kAssumedRowBytes);
+    throw CallError(failure);
   });
   return Then(std::move(fetch), [this, span = SpanOf(ranges, request_.reversed),
                                  after = order.resume_after](RowPage rows) {

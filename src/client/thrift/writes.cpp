@@ -60,16 +60,12 @@ idl::RowMutations MutationsOf(const RowWrite& row) {
 
 // A failure of one row's call must not hide what became of the others.
 CallPointer<WriteOutcome> Outcome(CallPointer<bool> call, bool is_whole = true) {
-  return Polling([call = std::move(call), is_whole]() -> std::optional<WriteOutcome> {
-    try {
-      const std::optional<bool> held = call->Poll();
-      return held ? std::optional(WriteOutcome{std::nullopt, *held}) : std::nullopt;
-    } catch (const CallError& failure) {
-      if (failure.detail().find(kMayHaveBeenMade) != std::string::npos) {
-        return WriteOutcome{CallError(Remedy::kRelocate, failure)};
-      }
-      return WriteOutcome{failure.WithNoEffect(is_whole && failure.had_no_effect())};
+  const auto answered = [](bool held) { return WriteOutcome{std::nullopt, held}; };
+  return Catch(Then(std::move(call), answered), [is_whole](const CallError& failure) {
+    if (failure.detail().find(kMayHaveBeenMade) != std::string::npos) {
+      return WriteOutcome{CallError(Remedy::kRelocate, failure)};
     }
+    return WriteOutcome{failure.WithNoEffect(is_whole && failure.had_no_effect())};
   });
 }
 
@@ -204,18 +200,12 @@ class ConditionalWrite {
 CallPointer<std::optional<int64_t>> StartProbe(GatewayPool& pool, const Region& region) {
   plan::PageRequest probe;
   probe.set_protocol_version(plan::PROTOCOL_VERSION_CURRENT);
-  using Mark = std::optional<int64_t>;
-  return Polling(
-      [call = StartObserverCall(pool, region, probe.SerializeAsString())]() -> std::optional<Mark> {
-        try {
-          const std::optional<ObserverReply> reply = call->Poll();
-          if (!reply) return std::nullopt;
-          return std::optional<Mark>(std::in_place, reply->mark);
-        } catch (const CallError& failure) {
-          if (failure.remedy() != Remedy::kAvoidEndpoint) throw failure.WithNoEffect();
-          return std::optional<Mark>(std::in_place);
-        }
-      });
+  auto mark = Then(StartObserverCall(pool, region, probe.SerializeAsString()),
+                   [](const ObserverReply& reply) { return std::optional(reply.mark); });
+  return Catch(std::move(mark), [](const CallError& failure) {
+    if (failure.remedy() != Remedy::kAvoidEndpoint) throw failure.WithNoEffect();
+    return std::optional<int64_t>();
+  });
 }
 
 CallPointer<WriteOutcomes> StartConditional(GatewayPool& pool,
@@ -242,6 +232,13 @@ CallPointer<WriteOutcomes> StartConditional(GatewayPool& pool,
                });
 }
 
+int64_t CounterIn(const idl::Row& row) {
+  if (row.cells.size() != 1 || row.cells.front().value.size() != sizeof(int64_t)) {
+    throw MalformedReply("to an increment has no counter");
+  }
+  return ReadBigEndian<int64_t>(row.cells.front().value);
+}
+
 }  // namespace
 
 CallPointer<WriteOutcomes> StartWrites(GatewayPool& pool, std::span<const RegionWrites> writes) {
@@ -265,19 +262,11 @@ CallPointer<int64_t> StartIncrement(GatewayPool& pool, const std::string& table,
   addend.family = increment.family;
   addend.qualifier = increment.qualifier;
   addend.amount = increment.amount;
-  return Polling([call = StartCall(pool, table, &Client::send_increment, &Client::recv_increment,
-                                   table, request)]() -> std::optional<int64_t> {
-    try {
-      const std::optional<idl::Row> row = call->Poll();
-      if (!row) return std::nullopt;
-      if (row->cells.size() != 1 || row->cells.front().value.size() != sizeof(int64_t)) {
-        throw MalformedReply("to an increment has no counter");
-      }
-      return ReadBigEndian<int64_t>(row->cells.front().value);
-    } catch (const CallError& failure) {
-      if (failure.had_no_effect()) throw;
-      throw CallError(Remedy::kGiveUp, failure);  // The gateway would give a repeat a new nonce.
-    }
+  auto call =
+      StartCall(pool, table, &Client::send_increment, &Client::recv_increment, table, request);
+  return Catch(Then(std::move(call), CounterIn), [](const CallError& failure) -> int64_t {
+    // The gateway would give a repeat a new nonce.
+    throw failure.had_no_effect() ? failure : CallError(Remedy::kGiveUp, failure);
   });
 }
 
