@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "client/bytes.h"
+#include "client/page_request.h"
 
 namespace hbase_fdw {
 namespace {
@@ -27,8 +28,7 @@ std::optional<plan::Page> AwaitPage(Transport& transport, Call<std::string>& cal
 
 EndpointCoverage ProbeRegions(Transport& transport, const RegionMap& map, JarCheck check) {
   const std::vector<Region>& regions = map.regions();
-  plan::PageRequest request;
-  request.set_protocol_version(plan::PROTOCOL_VERSION_CURRENT);
+  plan::PageRequest request = NewPageRequest();
   request.set_compare_jar(check == JarCheck::kCompareWithFile);
 
   EndpointCoverage coverage;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "client/endpoint.h"
+#include "client/page_request.h"
 
 namespace hbase_fdw {
 namespace {
@@ -42,8 +43,7 @@ RegionCuts AwaitCuts(Transport& transport, Call<std::string>& call, const Region
 }  // namespace
 
 void LearnCuts(Transport& transport, const RegionMap& map, std::span<const Region* const> regions) {
-  plan::PageRequest request;
-  request.set_protocol_version(plan::PROTOCOL_VERSION_CURRENT);
+  plan::PageRequest request = NewPageRequest();
   request.set_cuts_wanted(kCutsWanted);
 
   const auto now = std::chrono::steady_clock::now();

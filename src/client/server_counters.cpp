@@ -4,14 +4,14 @@
 
 #include "client/attachment.h"
 #include "client/endpoint.h"
+#include "client/page_request.h"
 
 namespace hbase_fdw {
 namespace {
 
 void AskOtherServers(Transport& transport, const RegionMap& map,
                      std::map<Address, plan::Page>& answers) {
-  plan::PageRequest request;
-  request.set_protocol_version(plan::PROTOCOL_VERSION_CURRENT);
+  plan::PageRequest request = NewPageRequest();
   request.set_wants_statistics(true);
   std::set<Address> asked;
   for (const Region& region : map.regions()) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "client/endpoint.h"
+#include "client/page_request.h"
 
 namespace hbase_fdw {
 namespace {
@@ -43,8 +44,7 @@ CallPointer<PageReply> PageSource::Start(const Region& region, const RangeQueue&
 }
 
 std::string PageSource::EncodeRequest(const RangeQueue& ranges, const PageOrder& order) const {
-  plan::PageRequest request;
-  request.set_protocol_version(plan::PROTOCOL_VERSION_CURRENT);
+  plan::PageRequest request = NewPageRequest();
   request.set_plan(serialized_plan_);
   for (const KeyRange& range : ranges.ranges()) {
     plan::KeyRange& bounds = *request.add_ranges();

@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "client/nonce.h"
+#include "client/page_request.h"
 #include "client/row_condition.h"
 #include "client/thrift/reads.h"
 #include "client/write_limits.h"
-#include "plan.pb.h"
 
 namespace hbase_fdw::thrift {
 namespace {
@@ -198,9 +198,7 @@ class ConditionalWrite {
 
 // Gives the mark of the region's last conditional write, or nothing if it has no observer.
 CallPointer<std::optional<int64_t>> StartProbe(GatewayPool& pool, const Region& region) {
-  plan::PageRequest probe;
-  probe.set_protocol_version(plan::PROTOCOL_VERSION_CURRENT);
-  auto mark = Then(StartObserverCall(pool, region, probe.SerializeAsString()),
+  auto mark = Then(StartObserverCall(pool, region, NewPageRequest().SerializeAsString()),
                    [](const ObserverReply& reply) { return std::optional(reply.mark); });
   return Catch(std::move(mark), [](const CallError& failure) {
     if (failure.remedy() != Remedy::kAvoidEndpoint) throw failure.WithNoEffect();
