@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include "client/net/connection_errors.h"
 #include "client/net/sasl.h"
 
 namespace hbase_fdw::net {

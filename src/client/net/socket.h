@@ -13,7 +13,6 @@
 
 #include "client/address.h"
 #include "client/call.h"
-#include "client/call_error.h"
 #include "client/host_process.h"
 #include "client/net/resolver.h"
 #include "client/net/stream.h"
@@ -40,14 +39,14 @@ class Socket final : public Stream {
   Socket& operator=(const Socket&) = delete;
   ~Socket() override;
 
-  [[nodiscard]] bool connected() const { return connected_; }
+  [[nodiscard]] bool connected() const { return !resolver_; }
   [[nodiscard]] int descriptor() const { return descriptor_; }
   [[nodiscard]] const std::string& canonical_name() const { return canonical_name_; }
 
   // Takes the next step, given the outcome of a wait for what AddSockets() named, if there was one.
   void Connect(std::span<const pollfd> sockets, Duration now);
-  // When Connect() is due even if nothing happens.
-  [[nodiscard]] Duration NextStep(Duration now) const;
+  // Until it is connected: when Connect() is due even if nothing happens.
+  [[nodiscard]] Duration NextStep(Duration now) const { return resolver_.value().NextStep(now); }
 
   void AddSockets(std::vector<pollfd>& sockets, bool wants_to_send) const;
 
@@ -61,17 +60,9 @@ class Socket final : public Stream {
 
   Address address_;
   DescriptorShare share_;
-  Duration connect_deadline_;
-  std::optional<Resolver> resolver_;
-  const ares_addrinfo_node* next_address_ = nullptr;
-  Duration attempt_deadline_{};
+  std::optional<Resolver> resolver_;  // until it is connected
   int descriptor_ = -1;
-  bool connected_ = false;
   std::string canonical_name_;
 };
-
-CallError CouldNotConnect(Remedy remedy, const Address& address, std::string_view reason);
-CallError TimedOut(const Address& address, std::chrono::milliseconds timeout);
-CallError ConnectionLost(const Address& address, std::string_view reason);
 
 }  // namespace hbase_fdw::net

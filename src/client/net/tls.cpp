@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "client/bytes.h"
+#include "client/net/connection_errors.h"
 
 namespace hbase_fdw::net {
 namespace {

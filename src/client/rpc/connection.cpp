@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "client/net/connection_errors.h"
 #include "client/net/security_context.h"
 
 namespace hbase_fdw::rpc {

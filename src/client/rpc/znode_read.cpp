@@ -9,6 +9,8 @@
 #include <array>
 #include <utility>
 
+#include "client/net/connection_errors.h"
+
 namespace hbase_fdw::rpc {
 namespace {
 
@@ -23,7 +25,7 @@ ZnodeRead::ZnodeRead(net::Network& network, const Address& member, std::string p
       path_(std::move(path)),
       deadline_(network.TimeWaited() + network.options().connect_timeout),
       share_(network.host(), member),
-      resolver_(member),
+      resolver_(member, deadline_),
       data_(kMaxNodeBytes) {}
 
 std::optional<Znode> ZnodeRead::Poll() {
@@ -31,21 +33,16 @@ std::optional<Znode> ZnodeRead::Poll() {
   return node_;
 }
 
-void ZnodeRead::Advance(std::span<const pollfd> sockets, Duration now) {
-  if (address_ != nullptr) {
+void ZnodeRead::Advance(std::span<const pollfd> sockets, Duration now) try {
+  if (resolver_.has_started_turns()) {
     Exchange(sockets);
   } else {
-    resolver_.Advance(sockets);
-    if (!resolver_.done() && now < deadline_) return;
-    if (resolver_.addresses() == nullptr) {
-      Fail(Remedy::kAwaitName, fmt::format("Its name does not resolve: {}", resolver_.failure()));
-      return;
-    }
-    Connect(*resolver_.addresses(), now);
+    if (!resolver_.Advance(sockets, now)) return;
+    TryNextAddress(now);
   }
-  while ((status_ ? status_ == ZCONNECTIONLOSS : now >= address_deadline_) &&
-         address_->ai_next != nullptr && now < deadline_) {
-    Connect(*address_->ai_next, now);
+  while ((status_ ? status_ == ZCONNECTIONLOSS : now >= resolver_.NextStep(now)) &&
+         resolver_.has_next() && now < deadline_) {
+    TryNextAddress(now);
   }
   const std::optional<int> status = status_;
   if (status == ZOK || status == ZNONODE) {
@@ -53,19 +50,23 @@ void ZnodeRead::Advance(std::span<const pollfd> sockets, Duration now) {
     if (status == ZOK) node_->data.emplace(data_.begin(), data_.end());
     Close();
   } else if (status) {
-    Fail(Remedy::kRelocate, status == ZCONNECTIONLOSS
-                                ? "It refused the connection, closed it, or is not ZooKeeper"
-                                : fmt::format("ZooKeeper says: {}", zerror(*status)));
+    throw net::CouldNotConnect(Remedy::kRelocate, member_,
+                               status == ZCONNECTIONLOSS
+                                   ? "It refused the connection, closed it, or is not ZooKeeper"
+                                   : fmt::format("ZooKeeper says: {}", zerror(*status)));
   } else if (now >= deadline_) {
-    Fail(Remedy::kRelocate, R"(No answer came within "connect_timeout")");
+    throw net::CouldNotConnect(Remedy::kRelocate, member_,
+                               R"(No answer came within "connect_timeout")");
   }
+} catch (const CallError& failure) {
+  failure_ = failure;
+  Close();
 }
 
 // The library is given a number, since it would block while it looked up a name.
-void ZnodeRead::Connect(const ares_addrinfo_node& target, Duration now) {
+void ZnodeRead::TryNextAddress(Duration now) {
   Close();
-  address_ = &target;
-  address_deadline_ = target.ai_next == nullptr ? deadline_ : now + (deadline_ - now) / 2;
+  const ares_addrinfo_node& target = resolver_.StartNextTurn(now);
   std::array<char, NI_MAXHOST> host{};
   getnameinfo(target.ai_addr, target.ai_addrlen, host.data(), host.size(), nullptr, 0,
               NI_NUMERICHOST);
@@ -100,28 +101,20 @@ void ZnodeRead::Exchange(std::span<const pollfd> sockets) {
 }
 
 void ZnodeRead::AddSockets(std::vector<pollfd>& sockets) {
-  if (address_ == nullptr) {
-    resolver_.AddSockets(sockets);
-  } else {
+  if (resolver_.has_started_turns()) {
     sockets.push_back(socket_);
+  } else {
+    resolver_.AddSockets(sockets);
   }
 }
 
-Duration ZnodeRead::NextDeadline(Duration now) const {
-  return address_ == nullptr ? std::min<Duration>(now + net::Resolver::kTick, deadline_)
-                             : address_deadline_;
-}
+Duration ZnodeRead::NextDeadline(Duration now) const { return resolver_.NextStep(now); }
 
 void ZnodeRead::Close() noexcept {
   if (session_ == nullptr) return;
   // The library then ends the session without waiting for the member's answer.
   if (socket_.fd >= 0) shutdown(std::exchange(socket_.fd, -1), SHUT_RD);
   zookeeper_close(std::exchange(session_, nullptr));
-}
-
-void ZnodeRead::Fail(Remedy remedy, std::string_view reason) {
-  failure_ = net::CouldNotConnect(remedy, member_, reason);
-  Close();
 }
 
 void ZnodeRead::OnData(int status, const char* data, int size, const Stat* /*stat*/,

@@ -33,10 +33,9 @@ class ZnodeRead final : public Call<Znode>, private net::Activity {
   void AddSockets(std::vector<pollfd>& sockets) override;
   [[nodiscard]] Duration NextDeadline(Duration now) const override;
 
-  void Connect(const ares_addrinfo_node& target, Duration now);
+  void TryNextAddress(Duration now);
   void Exchange(std::span<const pollfd> sockets);
   void Close() noexcept;
-  void Fail(Remedy remedy, std::string_view reason);
   static void OnData(int status, const char* data, int size, const Stat* stat,
                      const void* self) noexcept;
 
@@ -45,8 +44,6 @@ class ZnodeRead final : public Call<Znode>, private net::Activity {
   Duration deadline_;
   net::DescriptorShare share_;
   net::Resolver resolver_;
-  const ares_addrinfo_node* address_ = nullptr;  // the one being tried
-  Duration address_deadline_{};
   _zhandle* session_ = nullptr;
   pollfd socket_{-1, 0, 0};
   std::optional<int> status_;

@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include "client/net/connection_errors.h"
 #include "client/thrift/messages.h"
 #include "client/thrift/sasl_dialect.h"
 

@@ -7,6 +7,8 @@
 #include <random>
 #include <utility>
 
+#include "client/net/connection_errors.h"
+
 namespace hbase_fdw::thrift {
 namespace {
 
