@@ -44,16 +44,18 @@ Sasl::Sasl(Stream& below, const SaslDialect& dialect, const Address& server, con
       server_(server),
       context_(server, ticket, SecurityContext::Mechanism::kKerberos),
       least_(least),
-      outgoing_(dialect.opening) {
+      outgoing_(dialect.opening),
+      incoming_(kFirstBufferBytes) {
   Queue(dialect_.token_mark, context_.Step(""));
 }
 
 bool Sasl::Handshake() {
   while (Flush()) {
     if (protection_ && !dialect_.answers_last_token) return true;
-    const auto token = dialect_.read_token(server_, [&](size_t count) { return Front(count); });
+    const std::optional<std::string> token(
+        dialect_.read_token(server_, [&](size_t count) { return Front(count); }));
     if (!token) break;
-    received_ = 0;
+    incoming_.Clear();
     if (protection_) return true;
     if (context_.is_established()) {
       Queue(dialect_.last_token_mark, ChooseProtection(*token));
@@ -119,8 +121,7 @@ size_t Sasl::Receive(std::span<char> buffer) {
     unwrapped_ = protection_ == Protection::kAuthentication
                      ? std::string(*token)
                      : context_.Unwrap(*token, protection_ == Protection::kPrivacy);
-    std::string().swap(incoming_);
-    received_ = 0;
+    incoming_.Clear();
   }
   const size_t count = unwrapped_.copy(buffer.data(), buffer.size(), delivered_);
   delivered_ += count;
@@ -146,17 +147,9 @@ bool Sasl::Flush() {
   return true;
 }
 
-// The buffer grows with what arrives, not with what a length claims.
 std::optional<std::string_view> Sasl::Front(size_t count) {
-  while (received_ < count) {
-    const size_t room = std::min(count, std::max(2 * received_, kFirstBufferBytes));
-    if (received_ == incoming_.size()) incoming_.resize(room);
-    const size_t wanted = std::min(count, incoming_.size()) - received_;
-    const size_t more = below_.Receive(std::span(incoming_).subspan(received_, wanted));
-    if (more == 0) return std::nullopt;
-    received_ += more;
-  }
-  return std::string_view(incoming_).substr(0, count);
+  if (!incoming_.Fill(below_, count)) return std::nullopt;
+  return incoming_.bytes().substr(0, count);
 }
 
 }  // namespace hbase_fdw::net

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "client/cluster_options.h"
+#include "client/net/inbox.h"
 #include "client/net/security_context.h"
 #include "client/net/stream.h"
 
@@ -61,8 +62,7 @@ class Sasl final : public Stream {
 
   std::string outgoing_;
   size_t bytes_in_outgoing_ = 0;  // of the caller's
-  std::string incoming_;
-  size_t received_ = 0;
+  Inbox incoming_;
   std::string unwrapped_;
   size_t delivered_ = 0;
 };

@@ -12,7 +12,6 @@
 namespace hbase_fdw::rpc {
 namespace {
 
-// A frame's buffer grows with what arrives, not with what its prefix claims.
 constexpr size_t kFirstBufferBytes = 8U << 20U;
 constexpr uint32_t kMaxCallId = std::numeric_limits<int32_t>::max();
 
@@ -52,7 +51,8 @@ Connection::Connection(net::Network& network, net::Destination destination, std:
     : Activity(network),
       network_(network),
       destination_(std::move(destination)),
-      greeting_(std::move(greeting)) {}
+      greeting_(std::move(greeting)),
+      incoming_(kFirstBufferBytes) {}
 
 void Connection::Add(Exchange& call, const Request& request) {
   if (calls_.empty() && link_ && !link_->IsQuiet()) Close();
@@ -101,8 +101,7 @@ void Connection::Close() noexcept {
   unanswered_.clear();
   unheeded_.clear();
   frame_length_.reset();
-  incoming_ = std::string();
-  received_ = 0;
+  incoming_.Clear();
 }
 
 void Connection::Advance(std::span<const pollfd> sockets, Duration now) {
@@ -157,18 +156,11 @@ void Connection::Send() {
 
 void Connection::Receive(Duration now) {
   while (link_ && !calls_.empty()) {
-    const size_t wanted = frame_length_.value_or(kLengthPrefixBytes);
-    if (received_ == incoming_.size()) {
-      incoming_.resize(std::min(wanted, std::max(2 * received_, kFirstBufferBytes)));
-    }
-    const size_t count = link_->Receive(std::span(incoming_).subspan(received_));
-    if (count == 0) return;
-    last_heard_ = now;
-    received_ += count;
-    if (received_ < wanted) continue;
-
-    received_ = 0;
-    std::string bytes = std::exchange(incoming_, {});
+    const size_t before = incoming_.bytes().size();
+    const bool is_whole = incoming_.Fill(*link_, frame_length_.value_or(kLengthPrefixBytes));
+    if (incoming_.bytes().size() > before) last_heard_ = now;
+    if (!is_whole) return;
+    std::string bytes = incoming_.Take();
     if (std::exchange(frame_length_, std::nullopt)) {
       Deliver(DecodeReply(std::move(bytes)));
     } else {

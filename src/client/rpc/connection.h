@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "client/exceptions.h"
+#include "client/net/inbox.h"
 #include "client/net/link.h"
 #include "client/rpc/framing.h"
 #include "client/transport.h"
@@ -96,8 +97,7 @@ class Connection final : public net::Activity {
   std::set<uint32_t> unheeded_;
 
   std::optional<size_t> frame_length_;  // unknown while the prefix is being read
-  std::string incoming_;
-  size_t received_ = 0;
+  net::Inbox incoming_;
   Duration last_heard_{};
 };
 
