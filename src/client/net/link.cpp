@@ -53,12 +53,21 @@ void Link::Open(std::span<const pollfd> sockets, Duration now) {
 }
 
 bool Link::TakeStep(std::span<const pollfd> sockets, Duration now) {
-  if (stage_ == Stage::kTls) return SetUpTls();
-  if (stage_ == Stage::kTicket) return GetTicket();
-  if (stage_ == Stage::kSocket) socket_->Connect(sockets, now);
-  const bool is_done = stage_ == Stage::kSocket ? socket_->connected() : sasl_->Handshake();
-  if (is_done) stage_ = stage_ == Stage::kSocket ? Stage::kTls : Stage::kOpen;
-  return is_done;
+  switch (stage_) {
+    case Stage::kSocket:
+      socket_->Connect(sockets, now);
+      if (!socket_->connected()) return false;
+      stage_ = Stage::kTls;
+      return true;
+    case Stage::kTls:
+      return SetUpTls();
+    case Stage::kTicket:
+      return GetTicket();
+    default:
+      if (!sasl_->Handshake()) return false;
+      stage_ = Stage::kOpen;
+      return true;
+  }
 }
 
 bool Link::SetUpTls() {

@@ -61,7 +61,8 @@ class Connection final : public net::Activity {
   [[nodiscard]] const std::optional<net::Link>& link() const { return link_; }
   // There must be no calls.
   void Close() noexcept;
-  // Sends the request now or never, and ignores its reply.
+  // Ignores the reply. The request is dropped unless the link is open and has nothing else to send.
+  // What the socket does not take at once goes out ahead of the next call.
   void Notify(const Request& request) noexcept;
 
  private:
