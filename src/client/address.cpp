@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "client/bytes.h"
 #include "client/error.h"
@@ -50,10 +49,8 @@ std::string Address::ToString() const {
 }
 
 std::optional<uint16_t> ParsePort(std::string_view text) {
-  uint16_t port = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), port);
-  if (error != std::errc() || end != text.data() + text.size() || port == 0) return std::nullopt;
-  return port;
+  const std::optional<uint16_t> port = ParseNumber<uint16_t>(text);
+  return port == 0 ? std::nullopt : port;
 }
 
 std::vector<Address> ParseHosts(std::string_view list, const HostList& kind) {

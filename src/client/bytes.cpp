@@ -1,5 +1,12 @@
 #include "client/bytes.h"
 
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <cstdint>
+#include <locale>
+#include <span>
+
 namespace hbase_fdw {
 
 std::string Printable(std::string_view bytes, size_t limit) {
@@ -32,6 +39,19 @@ std::string_view Trim(std::string_view text) {
   const size_t first = text.find_first_not_of(kBlanks);
   if (first == std::string_view::npos) return {};
   return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
+}
+
+std::string ToHex(std::string_view bytes) {
+  const std::span numbers(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
+  return fmt::format("{:02x}", fmt::join(numbers, ""));
+}
+
+std::string AsciiLower(std::string_view text) {
+  return boost::to_lower_copy(std::string(text), std::locale::classic());
+}
+
+std::string AsciiUpper(std::string_view text) {
+  return boost::to_upper_copy(std::string(text), std::locale::classic());
 }
 
 }  // namespace hbase_fdw

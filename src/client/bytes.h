@@ -1,7 +1,9 @@
 // Keys and values are arbitrary bytes in a std::string, whose order is HBase's.
 #pragma once
 
+#include <charconv>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -19,7 +21,20 @@ std::string PrintableText(std::string_view text, size_t limit = 600);
 // Without white space at either end.
 std::string_view Trim(std::string_view text);
 
-// Unlike isalnum(), the same in every locale.
+// Two digits a byte, in lower case.
+std::string ToHex(std::string_view bytes);
+
+// Nothing unless all the text is one integer that fits.
+template <class T>
+std::optional<T> ParseNumber(std::string_view text, int base = 10) {
+  T number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+// Unlike those of <cctype>, these are the same in every locale.
+std::string AsciiLower(std::string_view text);
+std::string AsciiUpper(std::string_view text);
 inline bool IsAsciiLetterOrDigit(char character) {
   return (character >= '0' && character <= '9') || (character >= 'A' && character <= 'Z') ||
          (character >= 'a' && character <= 'z');
@@ -39,6 +54,13 @@ template <class T>
 void AppendBigEndian(std::string& out, T value) {
   const auto bits = static_cast<std::make_unsigned_t<T>>(value);
   for (size_t i = sizeof(T); i-- > 0;) out.push_back(static_cast<char>(bits >> (8 * i)));
+}
+
+template <class T>
+std::string BigEndian(T value) {
+  std::string bytes;
+  AppendBigEndian(bytes, value);
+  return bytes;
 }
 
 }  // namespace hbase_fdw

@@ -4,7 +4,6 @@
 
 #include <charconv>
 #include <optional>
-#include <span>
 
 #include "client/admin.h"
 #include "client/attachment.h"
@@ -18,12 +17,6 @@ constexpr std::string_view kAttributeStart = "hbase_fdw";  // and then the suffi
 
 std::string AttributeFor(std::string_view suffix) {
   return fmt::format("{}{}", kAttributeStart, suffix);
-}
-
-// The shell and the master's pages print attributes as text.
-std::string ToHex(std::string_view bytes) {
-  const std::span digits(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
-  return fmt::format("{:02x}", fmt::join(digits, ""));
 }
 
 std::string FromHex(std::string_view text) {
@@ -126,6 +119,7 @@ void AddIndex(Cluster& cluster, const TableDescription& table, const plan::Index
   DropEntryTable(cluster, table.name + index.table_suffix());
   CreateEntryTable(cluster, table, index);
   cluster.transport().master().ChangeAttributes(table.name, [&](const TableAttributes&) {
+    // The shell and the master's pages print attributes as text.
     return AttributeChanges{{AttributeFor(index.table_suffix()), ToHex(index.SerializeAsString())}};
   });
 }

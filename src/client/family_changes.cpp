@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <limits>
 #include <vector>
 
@@ -41,13 +40,7 @@ const std::vector<Setting>& Settings() {
   return settings;
 }
 
-std::string Keyword(std::string_view text) {
-  std::string word(Trim(text));
-  for (char& letter : word) {
-    if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
-  }
-  return word;
-}
+std::string Keyword(std::string_view text) { return AsciiUpper(Trim(text)); }
 
 const Setting& SettingNamed(const std::string& name) {
   const auto found = std::ranges::find(Settings(), Keyword(name), &Setting::name);
@@ -64,11 +57,9 @@ std::string StoredValue(const Setting& setting, const std::string& given) {
   const bool is_ttl = setting.name == "TTL";
   if (is_ttl && value == "FOREVER") return std::to_string(kLargest);
   if (std::ranges::count(setting.words, value) != 0) return value;
-  int32_t number = 0;
-  const auto [end, fault] = std::from_chars(value.data(), value.data() + value.size(), number);
-  if (setting.words.empty() && fault == std::errc() && end == value.data() + value.size() &&
-      number >= setting.least && number <= setting.greatest) {
-    return std::to_string(number);
+  const std::optional<int32_t> number = ParseNumber<int32_t>(value);
+  if (setting.words.empty() && number && *number >= setting.least && *number <= setting.greatest) {
+    return std::to_string(*number);
   }
   throw Error(sqlstate::kInvalidParameterValue,
               fmt::format(R"(invalid value for family setting {}: "{}")", setting.name,

@@ -14,13 +14,6 @@ namespace {
 
 using plan::Codec;
 
-template <class T>
-std::string BigEndian(T value) {
-  std::string bytes;
-  AppendBigEndian(bytes, value);
-  return bytes;
-}
-
 std::string WithSignFlipped(std::string_view bytes) {
   std::string flipped(bytes);
   flipped[0] = static_cast<char>(flipped[0] ^ '\x80');

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "client/bytes.h"
 #include "client/error.h"
 
@@ -23,10 +21,8 @@ std::string EncodeDigits(CodecForm form, const Value& value) {
 
 std::optional<int64_t> ParseInteger(CodecForm form, std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  int64_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  const bool is_whole = error == std::errc() && end == text.data() + text.size();
-  if (!is_whole || value > LargestInteger(form) || value < -LargestInteger(form) - 1) {
+  const std::optional<int64_t> value = ParseNumber<int64_t>(text);
+  if (!value || *value > LargestInteger(form) || *value < -LargestInteger(form) - 1) {
     return std::nullopt;
   }
   return value;

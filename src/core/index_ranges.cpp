@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "client/bytes.h"
 #include "core/box_finder.h"
 #include "core/characters.h"
 #include "core/comparison.h"
@@ -22,12 +23,6 @@ constexpr std::string_view kDecoded = "\x02";
 constexpr std::string_view kEndOfImage = "\0\x01"sv;
 constexpr size_t kMaxStringBytes = 256;
 constexpr uint64_t kSignBit = 1ULL << 63U;
-
-std::string BigEndian(uint64_t bits) {
-  std::string bytes;
-  AppendBigEndian(bytes, bits);
-  return bytes;
-}
 
 std::string ImageOf(double number) {
   const auto bits = std::bit_cast<uint64_t>(

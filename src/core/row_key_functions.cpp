@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
+#include "client/bytes.h"
 #include "client/error.h"
 #include "core/escapes.h"
 
@@ -24,15 +24,9 @@ constexpr uint32_t kByteValues = 256;
   throw Error(sqlstate::kFdwInvalidAttributeValue, detail, "", std::string(hint));
 }
 
-std::optional<uint32_t> ParseNumber(std::string_view text, int base) {
-  uint32_t number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base);
-  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
-}
-
 uint32_t Number(const TemplateArgument& argument, std::string_view meaning, uint32_t least,
                 uint32_t most) {
-  const std::optional<uint32_t> number = ParseNumber(argument.text, 10);
+  const std::optional<uint32_t> number = ParseNumber<uint32_t>(argument.text);
   if (number && *number >= least && *number <= most) return *number;
   Refuse(fmt::format(R"(The {} must be from {} to {}, not "{}".)", meaning, least, most,
                      argument.text));
@@ -70,8 +64,8 @@ Salt AnyByte(Arguments numbers) {
 void AddSeries(std::string_view first, std::string_view last, std::vector<std::string>& choices) {
   const bool is_upper = FoldedName(first) != first || FoldedName(last) != last;
   for (const int base : {10, 16}) {
-    const std::optional<uint32_t> low = ParseNumber(first, base);
-    const std::optional<uint32_t> high = ParseNumber(last, base);
+    const std::optional<uint32_t> low = ParseNumber<uint32_t>(first, base);
+    const std::optional<uint32_t> high = ParseNumber<uint32_t>(last, base);
     if (!low || !high || *low > *high || first.size() > last.size()) continue;
     const char* format = base == 10 ? "{:0{}}" : (is_upper ? "{:0{}X}" : "{:0{}x}");
     for (uint64_t number = *low; number <= *high && choices.size() <= kMaxChoices; ++number) {

@@ -1,8 +1,8 @@
 #include "core/row_key_salts.h"
 
 #include <algorithm>
-#include <charconv>
 
+#include "client/bytes.h"
 #include "client/error.h"
 #include "core/calendar.h"
 #include "core/codec.h"
@@ -17,9 +17,7 @@ std::optional<int64_t> NumberIn(const StoredType& stored, std::string_view bytes
   const std::optional<Value> value = DecodeStored(stored, bytes, scratch);
   if (!value) return std::nullopt;
   if (const auto* digits = std::get_if<std::string_view>(&*value)) {
-    int64_t number = 0;
-    const auto [end, error] = std::from_chars(digits->begin(), digits->end(), number);
-    return error == std::errc() && end == digits->end() ? std::optional(number) : std::nullopt;
+    return ParseNumber<int64_t>(*digits);
   }
   const int64_t number = std::get<int64_t>(*value);
   if (IsInteger(stored.type.kind)) return number;

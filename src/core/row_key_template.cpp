@@ -171,13 +171,7 @@ std::vector<TemplatePiece> ParseRowKeyTemplate(std::string_view text) {
   return TemplateParser(text).Parse();
 }
 
-std::string FoldedName(std::string_view name) {
-  std::string folded(name);
-  for (char& letter : folded) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
-  return folded;
-}
+std::string FoldedName(std::string_view name) { return AsciiLower(name); }
 
 std::string FormatRowKeyTemplate(std::span<const TemplatePiece> pieces) {
   std::string text;

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "client/bytes.h"
+
 namespace hbase_fdw {
 namespace {
 
@@ -38,9 +40,7 @@ std::vector<std::string> Salt::Buckets() const {
 
 std::string Salt::OfDigest(std::string_view md5) const {
   if (formula == Formula::kMd5) return std::string(md5.substr(0, width));
-  std::string digits;
-  for (const char byte : md5) digits += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-  return digits.substr(0, width);
+  return ToHex(md5).substr(0, width);
 }
 
 std::string Salt::OfNumber(int64_t number) const {

@@ -1,11 +1,10 @@
 #include "core/string_part_ranges.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <optional>
 #include <utility>
 
+#include "client/bytes.h"
 #include "client/error.h"
 #include "core/binary_encoding.h"
 #include "core/characters.h"
@@ -102,10 +101,9 @@ std::string FitBound(const StoredType& stored, plan::Function comparison, std::s
 }
 
 std::string UuidText(std::string_view bytes) {
-  std::string text;
-  for (size_t i = 0; i < bytes.size(); ++i) {
-    if (i == 4 || i == 6 || i == 8 || i == 10) text += '-';
-    text += fmt::format("{:02x}", static_cast<unsigned char>(bytes[i]));
+  std::string text = ToHex(bytes);
+  for (const size_t at : {8, 13, 18, 23}) {
+    if (at < text.size()) text.insert(at, 1, '-');
   }
   return text;
 }

@@ -152,16 +152,13 @@ void KerberosLogin::ForgetTickets() {
 }
 
 std::vector<std::string> ServicesFor(const std::vector<std::string>& principals,
-                                     std::vector<std::string> hosts) {
+                                     const std::vector<std::string>& hosts) {
   constexpr std::string_view kHost = "_HOST";
   std::vector<std::string> services;
-  for (std::string& host : hosts) {
-    for (char& letter : host) {
-      if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    }
+  for (const std::string& host : hosts) {
     for (std::string service : principals) {
       if (const size_t at = service.find(kHost); at != std::string::npos)
-        service.replace(at, kHost.size(), host);
+        service.replace(at, kHost.size(), AsciiLower(host));
       if (std::ranges::count(services, service) == 0) services.push_back(std::move(service));
     }
   }

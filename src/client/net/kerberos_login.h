@@ -47,6 +47,6 @@ class KerberosLogin {
 
 // Each principal with each of a server's names, in lower case, for _HOST. None comes twice.
 std::vector<std::string> ServicesFor(const std::vector<std::string>& principals,
-                                     std::vector<std::string> hosts);
+                                     const std::vector<std::string>& hosts);
 
 }  // namespace hbase_fdw::net

@@ -82,9 +82,7 @@ std::string Sasl::ChooseProtection(std::string_view token) {
     most_bytes_a_token_ =
         wraps ? std::max<size_t>(offer & kBufferSizeMask, 8 * kWrappingBytes) - kWrappingBytes
               : kFirstBufferBytes;
-    std::string choice;
-    AppendBigEndian(choice, BitOf(level) | (wraps ? kBufferSizeMask : 0));
-    return context_.Wrap(choice, false);
+    return context_.Wrap(BigEndian<uint32_t>(BitOf(level) | (wraps ? kBufferSizeMask : 0)), false);
   }
   throw SecurityFailure(
       fmt::format("HBase server {} offers too weak a protection", server_.ToString()),

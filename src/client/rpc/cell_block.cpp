@@ -1,6 +1,7 @@
 #include "client/rpc/cell_block.h"
 
 #include <algorithm>
+#include <boost/endian/conversion.hpp>
 #include <cstdint>
 
 #include "client/bytes.h"
@@ -43,10 +44,8 @@ Cell TakeCell(std::string_view& block) {
 
 template <class T>
 char* Put(char* out, T number) {
-#pragma GCC unroll 8
-  for (size_t i = 0; i < sizeof(T); ++i) {
-    out[i] = static_cast<char>(number >> (8 * (sizeof(T) - 1 - i)));
-  }
+  boost::endian::endian_store<T, sizeof(T), boost::endian::order::big>(
+      reinterpret_cast<unsigned char*>(out), number);
   return out + sizeof(T);
 }
 

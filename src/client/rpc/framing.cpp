@@ -76,9 +76,8 @@ std::string EncodeRequest(uint32_t call_id, const Request& request) {
   AppendDelimited(frame, header);
   AppendDelimited(frame, request.parameter);
   frame += request.cell_block;
-  std::string prefix;
-  AppendBigEndian(prefix, static_cast<uint32_t>(frame.size() - kLengthPrefixBytes));
-  frame.replace(0, kLengthPrefixBytes, prefix);
+  frame.replace(0, kLengthPrefixBytes,
+                BigEndian(static_cast<uint32_t>(frame.size() - kLengthPrefixBytes)));
   return frame;
 }
 

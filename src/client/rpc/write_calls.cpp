@@ -141,8 +141,7 @@ CallPointer<int64_t> StartIncrement(ConnectionPool& pool, const Region& region,
   mutation.set_type(wire::Mutation::INCREMENT);
   mutation.set_cell_count(1);
   mutation.set_nonce(increment.nonce);
-  std::string amount;
-  AppendBigEndian(amount, increment.amount);
+  const std::string amount = BigEndian(increment.amount);
   std::string cell_block;
   AppendCell(cell_block, {increment.key, increment.family, increment.qualifier, amount});
   return Then(pool.Start(region, "Mutate", request, cell_block), DecodeCounter);

@@ -34,8 +34,7 @@ class Unframed final : public Envelope {
 class Framed final : public Envelope {
  public:
   std::string Wrap(std::string message) override {
-    std::string length;
-    AppendBigEndian(length, static_cast<uint32_t>(message.size()));
+    const std::string length = BigEndian(static_cast<uint32_t>(message.size()));
     return std::move(message.insert(0, length));
   }
 

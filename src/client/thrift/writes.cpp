@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "client/bytes.h"
 #include "client/nonce.h"
 #include "client/page_request.h"
 #include "client/row_condition.h"
@@ -17,17 +18,11 @@ constexpr int32_t kEqual = 2;
 // The region's observer says this. See GatewayConditions.java.
 constexpr std::string_view kMayHaveBeenMade = "may have been made already";
 
-std::string Bytes(int64_t number) {
-  std::string bytes;
-  AppendBigEndian(bytes, number);
-  return bytes;
-}
-
 // A Put, if the row has any, and then a Delete for each kind.
 idl::RowMutations MutationsOf(const RowWrite& row) {
   idl::Put put;
   put.key = row.key;
-  if (row.time_to_live) put.attributes["_ttl"] = Bytes(row.time_to_live->count());
+  if (row.time_to_live) put.attributes["_ttl"] = BigEndian(row.time_to_live->count());
   std::map<CellAction, idl::Delete> deletes;
   const auto fill = [](auto& target, const CellWrite& cell) {
     target.family = cell.family;
@@ -141,11 +136,11 @@ class ConditionalWrite {
     idl::Mutation& first = row_.mutations.at(0);
     idl::Attributes& attributes =
         first.__isset.put ? first.put.attributes : first.removal.attributes;
-    const std::string attempt = Bytes(mark) + Bytes(static_cast<int64_t>(RandomNonce()));
+    const std::string attempt = BigEndian(mark) + BigEndian(RandomNonce());
     attributes["hbase_fdw.attempt"] = attempt;
     if (const ExpectedCell* only = OnlyCell()) return StartIf(*only);
     attributes["hbase_fdw.filter"] = FilterOf(condition_).message;
-    if (condition_.version) attributes["hbase_fdw.version"] = Bytes(*condition_.version);
+    if (condition_.version) attributes["hbase_fdw.version"] = BigEndian(*condition_.version);
     // Should the observer have gone meanwhile, this fails.
     return StartIf(CellNamedBy(first, attempt));
   }

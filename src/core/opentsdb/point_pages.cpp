@@ -109,7 +109,7 @@ PointPages::Entry PointPages::EntryAt(size_t index) const {
   const Point& point = points_.points[index];
   if (point.has_rival)
     return {.offset = point.offset,
-            .fault = Fault(PointFault::kDuplicate, UidBytes(key_->HourMillis() + point.offset))};
+            .fault = Fault(PointFault::kDuplicate, BigEndian(key_->HourMillis() + point.offset))};
   return {point.offset, &point};
 }
 
@@ -120,11 +120,11 @@ void PointPages::Append(const Entry& entry, plan::Rows& rows) const {
     plan::Strings& cell = *rows.mutable_cells(i);
     const CellAddress::Part part = mapping_.cells(i).part();
     if (part == CellAddress::POINT_TIME && key_ && entry.offset) {
-      AppendString(cell, UidBytes(key_->HourMillis() + *entry.offset));
+      AppendString(cell, BigEndian(key_->HourMillis() + *entry.offset));
     } else if (part == CellAddress::POINT_VALUE && entry.point) {
-      AppendString(cell, UidBytes(std::bit_cast<uint64_t>(entry.point->AsDouble())));
+      AppendString(cell, BigEndian(std::bit_cast<uint64_t>(entry.point->AsDouble())));
     } else if (part == CellAddress::POINT_INTEGER && entry.point && !entry.point->is_float) {
-      AppendString(cell, UidBytes(std::get<int64_t>(entry.point->Value())));
+      AppendString(cell, BigEndian(std::get<int64_t>(entry.point->Value())));
     } else if (part == CellAddress::ANNOTATION) {
       AppendString(cell, entry.annotation);
     } else {

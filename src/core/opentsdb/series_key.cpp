@@ -21,9 +21,7 @@ uint64_t ReadUid(std::string_view bytes) {
 }
 
 std::string UidBytes(uint64_t uid, size_t width) {
-  std::string bytes;
-  AppendBigEndian(bytes, uid);
-  return bytes.erase(0, kMaxUidBytes - width);
+  return BigEndian(uid).substr(kMaxUidBytes - width);
 }
 
 std::optional<SeriesKey> SeriesKey::Split(const plan::Series& series, std::string_view key) {
