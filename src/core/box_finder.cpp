@@ -85,13 +85,7 @@ class BoxFinder {
                             const plan::Expression& constant) const {
     const std::optional<size_t> field = FieldOf(column);
     if (!field || !constant.has_constant()) return Unlimited();
-    const size_t count = constant.constant().nulls().size();
-    const VectorReader elements(constant.constant(), constant.type().kind(), count);
-    std::vector<Value> values;
-    for (size_t i = 0; i < count; ++i) {
-      if (std::optional<Value> value = elements[i]) values.push_back(std::move(*value));
-    }
-    return LimitTo(*field, fields_.Matching(*field, function, values));
+    return LimitTo(*field, fields_.Matching(*field, function, NonNullValues(constant)));
   }
 
   [[nodiscard]] Boxes LimitToNull(const plan::Expression& column) const {

@@ -3,14 +3,6 @@
 #include <algorithm>
 
 namespace hbase_fdw {
-namespace {
-
-bool StopsFirst(const KeyRange& range, const KeyRange& other) {
-  return !range.stop.empty() && (other.stop.empty() || range.stop < other.stop);
-}
-
-}  // namespace
-
 KeyRange StartingWith(std::string_view prefix) {
   std::string stop(prefix.substr(0, prefix.find_last_not_of('\xFF') + 1));
   if (!stop.empty()) stop.back() = static_cast<char>(static_cast<unsigned char>(stop.back()) + 1);
@@ -34,10 +26,9 @@ RangeSet Union(std::vector<KeyRange> ranges) {
 RangeSet Intersection(const RangeSet& left, const RangeSet& right) {
   RangeSet common;
   for (auto a = left.begin(), b = right.begin(); a != left.end() && b != right.end();) {
-    auto& first_to_stop = StopsFirst(*a, *b) ? a : b;
-    KeyRange overlap{std::max(a->start, b->start), first_to_stop->stop};
+    KeyRange overlap = Overlap(*a, *b);
     if (!overlap.IsEmpty()) common.push_back(std::move(overlap));
-    ++first_to_stop;
+    ++(StopsFirst(*a, *b) ? a : b);
   }
   return common;
 }

@@ -5,15 +5,9 @@
 #include <map>
 #include <utility>
 
+#include "core/range_set.h"
+
 namespace hbase_fdw {
-namespace {
-
-// Of two stops, where an empty one is the end of the table.
-bool StopsAfter(const KeyRange& range, const KeyRange& other) {
-  return !other.stop.empty() && (range.stop.empty() || range.stop > other.stop);
-}
-
-}  // namespace
 
 ReadParts::ReadParts(std::shared_ptr<const RegionMap> map, const RangeQueue& ranges, Limits limits)
     : map_(std::move(map)),
@@ -26,14 +20,13 @@ ReadParts::ReadParts(std::shared_ptr<const RegionMap> map, const RangeQueue& ran
     if (range.IsSingleKey()) continue;
     for (const Region* region = &map_->Holding(range.start);; ++region) {
       const KeyRange& keys = region->keys;
-      const bool goes_on = StopsAfter(range, keys);
-      const KeyRange span{std::max(range.start, keys.start), goes_on ? keys.stop : range.stop};
+      const KeyRange span = Overlap(range, keys);
       if (shares.empty() || shares.back().region != region) {
         shares.push_back({region, span, span == keys});
       }
       shares.back().span.stop = span.stop;
       if (shares.size() >= limits.calls) return;
-      if (!goes_on) break;
+      if (!StopsFirst(keys, range)) break;
     }
   }
   std::map<std::optional<Address>, size_t> busy_regions;

@@ -22,7 +22,7 @@ std::optional<int64_t> NumberIn(const StoredType& stored, std::string_view bytes
   const int64_t number = std::get<int64_t>(*value);
   if (IsInteger(stored.type.kind)) return number;
   const int64_t unit = stored.codec.micros_per_unit();
-  return static_cast<int64_t>((__int128{number} + kMillisFrom1970To2000 * 1000) / unit);
+  return static_cast<int64_t>((Wide{number} + kMicrosFrom1970To2000) / unit);
 }
 
 std::string BeforeReversal(const StoredType& stored, const std::string& bytes) {

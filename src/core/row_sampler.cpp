@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "client/bytes.h"
+#include "core/range_set.h"
 
 namespace hbase_fdw {
 namespace {
@@ -17,11 +18,6 @@ constexpr size_t kMaxBytes = 64U << 20U;
 constexpr size_t kBytesPerCall = 1U << 20U;
 // A call for a row in pieces gets up to the square of this many cells.
 constexpr uint32_t kPiecesOfWideRow = 64;
-
-KeyRange Overlap(const KeyRange& a, const KeyRange& b) {
-  return {std::max(a.start, b.start),
-          a.stop.empty() || b.stop.empty() ? a.stop + b.stop : std::min(a.stop, b.stop)};
-}
 
 // Above `low`, and not above `high`, which is greater.
 std::string Midpoint(const std::string& low, const std::string& high) {

@@ -42,24 +42,13 @@ plan::Function Negated(plan::Function comparison) {
   return AdmitsEqual(comparison) ? opposite : OrEqual(opposite);
 }
 
-// Without the NULLs.
-std::vector<Value> ValuesOf(const Expression& constant) {
-  const size_t count = constant.constant().nulls().size();
-  const VectorReader reader(constant.constant(), constant.type().kind(), count);
-  std::vector<Value> values;
-  for (size_t i = 0; i < count; ++i) {
-    if (std::optional<Value> value = reader[i]) values.push_back(std::move(*value));
-  }
-  return values;
-}
-
 bool MayFail(const Expression& expression) {
   if (!expression.has_call()) return expression.has_unknown();
   const plan::Call& call = expression.call();
   if (std::ranges::any_of(call.arguments(), MayFail)) return true;
   if (call.function() != plan::LIKE) return std::ranges::count(kNeverFailing, call.function()) == 0;
   return !call.arguments(1).has_constant() ||
-         std::ranges::any_of(ValuesOf(call.arguments(1)), [](const Value& pattern) {
+         std::ranges::any_of(NonNullValues(call.arguments(1)), [](const Value& pattern) {
            return std::get<std::string_view>(pattern).ends_with('\\');
          });
 }
@@ -197,7 +186,7 @@ class TestFinder {
   [[nodiscard]] RowTest Comparing(const Expression& operand, plan::Function function,
                                   const Expression& constant, bool for_any) const {
     if (!constant.has_constant()) return {};
-    const std::vector<Value> values = ValuesOf(constant);
+    const std::vector<Value> values = NonNullValues(constant);
     // Even NULL differs from all the values of an empty list.
     if (values.empty() || values.size() > (for_any ? kMaxListed : kMaxExcluded)) return {};
     return TestStrictly(operand, [&](const plan::Column& column) {

@@ -3,17 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/vector.h"
+
 namespace hbase_fdw {
 namespace {
 
 constexpr size_t kMergeMemoryBytes = 24U << 20U;
 // A stream's first page has room for more than its share of a LIMIT, since shares vary.
 constexpr uint64_t kSpareRows = 4;
-
-void Append(plan::Strings& strings, std::optional<std::string_view> bytes) {
-  strings.add_lengths(bytes ? static_cast<int32_t>(bytes->size()) : -1);
-  if (bytes) strings.mutable_data()->append(*bytes);
-}
 
 void ShareAmong(size_t streams, ReadRequest& request) {
   request.max_pages = 1;
@@ -103,10 +100,10 @@ void StreamMerge::RefillAll() {
 
 void StreamMerge::TakeRow(Stream& stream, plan::Rows& rows) const {
   const size_t row = stream.next_row++;
-  Append(*rows.mutable_keys(), stream.rows.Key(row));
+  AppendString(*rows.mutable_keys(), stream.rows.Key(row));
   rows.mutable_handed_back()->push_back(stream.rows.IsHandedBack(row) ? 1 : 0);
   for (size_t cell = 0; cell < cells_per_row_; ++cell) {
-    Append(*rows.mutable_cells(static_cast<int>(cell)), stream.rows.Cell(row, cell));
+    AppendString(*rows.mutable_cells(static_cast<int>(cell)), stream.rows.Cell(row, cell));
   }
 }
 

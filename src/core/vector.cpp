@@ -84,6 +84,16 @@ std::optional<Value> VectorReader::operator[](size_t index) const {
                            : Decimal::FromUnscaled(vector_->integers(at), scale);
 }
 
+std::vector<Value> NonNullValues(const plan::Expression& constant) {
+  const size_t count = constant.constant().nulls().size();
+  const VectorReader reader(constant.constant(), constant.type().kind(), count);
+  std::vector<Value> values;
+  for (size_t i = 0; i < count; ++i) {
+    if (std::optional<Value> value = reader[i]) values.push_back(std::move(*value));
+  }
+  return values;
+}
+
 void AppendString(plan::Strings& strings, std::optional<std::string_view> bytes) {
   strings.add_lengths(bytes ? static_cast<int32_t>(bytes->size()) : -1);
   if (bytes) strings.mutable_data()->append(*bytes);

@@ -67,6 +67,9 @@ class VectorReader {
   StringsReader strings_;
 };
 
+// Of a constant, which may be a list. Strings view its bytes.
+std::vector<Value> NonNullValues(const plan::Expression& constant);
+
 // Nothing is a missing cell.
 void AppendString(plan::Strings& strings, std::optional<std::string_view> bytes);
 

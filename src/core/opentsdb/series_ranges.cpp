@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/box_finder.h"
+#include "core/calendar.h"
+#include "core/comparison.h"
 #include "core/key_ranges.h"
 
 namespace hbase_fdw {
@@ -15,8 +17,7 @@ using plan::UidVerdicts;
 constexpr size_t kMetric = 0;
 constexpr size_t kHour = 1;
 
-constexpr int64_t kSecondsBefore2000 = 946'684'800;
-constexpr int64_t kMicrosPerSecond = 1'000'000;
+constexpr int64_t kSecondsBefore2000 = kDaysFrom1970To2000 * kSecondsPerDay;
 // Up to so many uids are listed without asking which of them have a name.
 constexpr uint64_t kShortRun = 64;
 
@@ -47,16 +48,14 @@ class SeriesFields final : public KeyFields {
   // Only a time is ever compared.
   [[nodiscard]] RangeSet Matching(size_t /*field*/, plan::Function function,
                                   const std::vector<Value>& values) const override {
-    const bool has_start = function != plan::LESS && function != plan::LESS_OR_EQUAL;
-    const bool has_end = function != plan::GREATER && function != plan::GREATER_OR_EQUAL;
+    const bool has_start = !AdmitsLess(function);
+    const bool has_end = !AdmitsGreater(function);
     std::vector<KeyRange> hours;
     for (const Value& value : values) {
       const int64_t micros = std::get<int64_t>(value);
-      const int64_t fraction = micros % kMicrosPerSecond;
-      const int64_t second =
-          (micros / kMicrosPerSecond) - (fraction < 0 ? 1 : 0) + kSecondsBefore2000;
+      const int64_t second = FloorDivide(micros, kMicrosPerSecond) + kSecondsBefore2000;
       const int64_t first = has_start ? std::max<int64_t>(second - (kHourMillis / 1000) + 1, 0) : 0;
-      const bool ends_before = function == plan::LESS && fraction == 0;
+      const bool ends_before = function == plan::LESS && micros % kMicrosPerSecond == 0;
       const int64_t last = has_end ? second - (ends_before ? 1 : 0) : INT64_MAX;
       if (first <= last && first <= UINT32_MAX) hours.push_back(Between(first, last, kHourBytes));
     }
