@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "client/filter.h"
@@ -21,6 +22,11 @@ struct CellSelection {
   int64_t min_timestamp = 0;
   int64_t max_timestamp = kLatestTimestamp;  // inclusive
   std::optional<Filter> filter;
+
+  // It sees only the cells that the filter so far lets through.
+  void AddFilter(Filter next) {
+    filter = filter ? filters::AllOf({std::move(*filter), std::move(next)}) : std::move(next);
+  }
 
   // As HBase takes it: neither negative nor inverted, and without its end. Nothing for all times.
   [[nodiscard]] std::optional<std::pair<int64_t, int64_t>> TimeRange() const {

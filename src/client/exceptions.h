@@ -5,6 +5,7 @@
 
 #include "client/address.h"
 #include "client/call_error.h"
+#include "client/region_map.h"
 #include "hbase.pb.h"
 
 namespace hbase_fdw {
@@ -14,6 +15,10 @@ struct CallSubject {
   Address server;
   std::string table;  // may be empty
 };
+
+inline CallSubject SubjectOf(const Region& region) {
+  return {region.server.value_or(Address()), region.table};
+}
 
 CallError TranslateException(const wire::Exception& exception, const CallSubject& subject);
 

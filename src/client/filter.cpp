@@ -15,11 +15,6 @@ Filter Make(std::string_view name, const google::protobuf::MessageLite& message)
   return {std::string(kPackage).append(name), message.SerializeAsString()};
 }
 
-void Describe(Filter filter, wire::Pair& pair) {
-  pair.set_name(std::move(filter.class_name));
-  pair.set_value(std::move(filter.message));
-}
-
 Filter List(wire::FilterList::Operator connective, std::vector<Filter> members) {
   if (members.size() == 1) return std::move(members.front());
   wire::FilterList list;
@@ -60,6 +55,11 @@ Filter CompareQualifier(Comparison::Operator comparison, std::string_view bytes)
 }
 
 }  // namespace
+
+void Describe(Filter filter, wire::Pair& pair) {
+  pair.set_name(std::move(filter.class_name));
+  pair.set_value(std::move(filter.message));
+}
 
 Filter BytesComparator(std::string_view bytes) {
   wire::BinaryComparator comparator;

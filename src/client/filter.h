@@ -12,12 +12,18 @@
 
 namespace hbase_fdw {
 
+namespace wire {
+class Pair;
+}
+
 struct Filter {
   std::string class_name;
   std::string message;
 };
 
 namespace filters {
+
+void Describe(Filter filter, wire::Pair& pair);
 
 // No filter, but it travels as one does.
 Filter BytesComparator(std::string_view bytes);

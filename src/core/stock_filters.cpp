@@ -22,12 +22,6 @@ constexpr size_t kMaxCellTests = 32;
 
 using WantedCells = std::map<std::string, RangeSet>;  // the qualifiers of each family
 
-void AddFilter(CellSelection& selection, Filter filter) {
-  selection.filter = selection.filter
-                         ? filters::AllOf({std::move(*selection.filter), std::move(filter)})
-                         : std::move(filter);
-}
-
 CellSelection WholeFamilies(const plan::Mapping& mapping) {
   CellSelection selection;
   for (const std::string& family : mapping.families()) selection.columns.try_emplace(family);
@@ -154,12 +148,11 @@ void NarrowRows(const plan::Plan& plan, FilterUse use, PlainSelections& selectio
   }
   if (may_judge_rows && use == FilterUse::kAll && plan.has_sample() &&
       plan.sample().probability() < 1) {
-    AddFilter(selections.scan,
-              filters::RandomRows(static_cast<float>(plan.sample().probability())));
+    selections.scan.AddFilter(filters::RandomRows(static_cast<float>(plan.sample().probability())));
     selections.scan_drops_rows = true;
     selections.local_probability = 1;
   }
-  if (selections.lookup.filter) AddFilter(selections.scan, *selections.lookup.filter);
+  if (selections.lookup.filter) selections.scan.AddFilter(*selections.lookup.filter);
 }
 
 // ---- The cells layout ----
@@ -183,7 +176,7 @@ void NarrowFamilies(const plan::CellRanges& wanted, CellSelection& selection) {
     std::vector<Filter> members;
     for (const std::string& name : wanted.families())
       members.push_back(filters::Family(name, true));
-    AddFilter(selection, filters::AnyOf(std::move(members)));
+    selection.AddFilter(filters::AnyOf(std::move(members)));
   }
 }
 
@@ -199,12 +192,12 @@ void NarrowCells(const plan::Plan& plan, CellSelection& selection) {
   if (listed && !selection.columns.empty()) {
     for (auto& [family, qualifiers] : selection.columns) qualifiers = *listed;
   } else if (!ranges.empty()) {
-    AddFilter(selection, filters::SeekQualifiers({ranges.front().start, ranges.back().stop}));
+    selection.AddFilter(filters::SeekQualifiers({ranges.front().start, ranges.back().stop}));
     if (ranges.size() > 1 && ranges.size() <= kMaxCellTests) {
-      AddFilter(selection, QualifiersIn(ranges, true));
+      selection.AddFilter(QualifiersIn(ranges, true));
     }
   }
-  if (!NeedsValues(plan.mapping())) AddFilter(selection, filters::WithoutValues());
+  if (!NeedsValues(plan.mapping())) selection.AddFilter(filters::WithoutValues());
 }
 
 }  // namespace

@@ -47,10 +47,6 @@ RowPage DecodeLookups(Reply reply, const std::vector<std::string>& keys,
 
 }  // namespace
 
-CallSubject SubjectOf(const Region& region) {
-  return {region.server.value_or(Address()), region.table};
-}
-
 wire::MultiResponse ParseMultiResponse(const Reply& reply, size_t regions) {
   auto response = ParseMessage<wire::MultiResponse>(reply.message);
   if (std::cmp_not_equal(response.regions_size(), regions)) {

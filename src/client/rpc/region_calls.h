@@ -15,7 +15,6 @@ CallPointer<std::string> StartEndpointCall(ConnectionPool& pool, const Region& r
 CallPointer<RowPage> StartLookup(ConnectionPool& pool, const Region& region,
                                  std::vector<std::string> keys, const CellSelection& cells);
 
-CallSubject SubjectOf(const Region& region);
 wire::MultiResponse ParseMultiResponse(const Reply& reply, size_t regions);
 
 }  // namespace hbase_fdw::rpc

@@ -35,8 +35,7 @@ void DescribeSelection(const CellSelection& selection, const ClusterOptions& opt
     message.mutable_time_range()->set_to(times->second);
   }
   if (selection.filter) {
-    message.mutable_filter()->set_name(selection.filter->class_name);
-    message.mutable_filter()->set_value(selection.filter->message);
+    filters::Describe(*selection.filter, *message.mutable_filter());
     // HBase does not promise consistent rows when it puts off the families that are not tested.
     message.set_load_families_on_demand(false);
   }

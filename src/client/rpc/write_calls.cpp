@@ -19,11 +19,6 @@ struct Asked {
   bool is_conditional;
 };
 
-void Describe(const Filter& filter, wire::Pair& pair) {
-  pair.set_name(filter.class_name);
-  pair.set_value(filter.message);
-}
-
 void Describe(const std::string& key, const RowCondition& condition, wire::Condition& message) {
   message.set_row(key);
   if (condition.version) {
@@ -32,13 +27,14 @@ void Describe(const std::string& key, const RowCondition& condition, wire::Condi
   }
   const ExpectedCell* only = OnlyCellOf(condition);
   if (only == nullptr) {
-    Describe(FilterOf(condition), *message.mutable_filter());
+    filters::Describe(FilterOf(condition), *message.mutable_filter());
     return;
   }
   message.set_family(only->family);
   message.set_qualifier(only->qualifier);
   message.set_comparison(wire::Comparison::EQUAL);
-  Describe(filters::BytesComparator(only->value.value_or("")), *message.mutable_comparator());
+  filters::Describe(filters::BytesComparator(only->value.value_or("")),
+                    *message.mutable_comparator());
 }
 
 // Of the row's puts, or of its deletes, if it has any.

@@ -40,8 +40,7 @@ void DescribeSelection(const CellSelection& selection, const ClusterOptions& opt
   }
   if (selection.filter) {
     wire::Pair filter;
-    filter.set_name(selection.filter->class_name);
-    filter.set_value(selection.filter->message);
+    filters::Describe(*selection.filter, filter);
     request.__set_filter(filter.SerializeAsString());
   }
   request.authorizations.labels = options.authorizations;
@@ -155,8 +154,7 @@ CallPointer<RowPage> StartPage(GatewayPool& pool, const std::string& table,
 
 CallPointer<RowPage> StartFiltered(GatewayPool& pool, const std::string& table, ScanOptions options,
                                    Filter filter) {
-  std::optional<Filter>& own = options.cells.filter;
-  own = own ? filters::AllOf({*own, std::move(filter)}) : std::move(filter);
+  options.cells.AddFilter(std::move(filter));
   return StartPage(pool, table, options, ScanOf(options, pool.options()));
 }
 
@@ -254,8 +252,7 @@ CallPointer<ObserverReply> StartObserverCall(GatewayPool& pool, const Region& re
   scan.attributes = {{"hbase_fdw.start_key", region.keys.start},
                      {"hbase_fdw.end_key", region.keys.stop}};
   scan.attributes["hbase_fdw.request"] = std::move(request);
-  const CallSubject subject{region.server.value_or(Address()), region.table};
-  return Then(StartResults(pool, region.table, scan), [subject](Rows rows) {
+  return Then(StartResults(pool, region.table, scan), [subject = SubjectOf(region)](Rows rows) {
     wire::Exception exception;
     if (rows.size() != 1 || rows[0].cells.size() != 1 || rows[0].cells[0].family != kReplyFamily) {
       exception.set_class_name("UnknownProtocolException");
