@@ -1,7 +1,6 @@
 // HBase's stock filters, as a Scan or a Get carries them.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>

@@ -1,7 +1,5 @@
 #include "client/writer.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <iterator>
 #include <tuple>

@@ -3,7 +3,6 @@
 // The values are those of forms.h. These throw an Error that gives the cause alone.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 

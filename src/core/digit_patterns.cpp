@@ -7,7 +7,6 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
-#include <vector>
 
 #include "core/byte_pattern.h"
 #include "core/comparison.h"

@@ -1,6 +1,5 @@
 #include "core/hive_encoding.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "core/binary_encoding.h"

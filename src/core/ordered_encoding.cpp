@@ -7,7 +7,6 @@
 #include <cmath>
 #include <limits>
 
-#include "client/bytes.h"
 #include "client/error.h"
 #include "core/binary_encoding.h"
 #include "core/bit_groups.h"

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 
 #include "client/cluster.h"
 #include "core/page_builder.h"

@@ -10,7 +10,6 @@
 #include <system_error>
 #include <utility>
 
-#include "client/bytes.h"
 #include "client/net/connection_errors.h"
 
 namespace hbase_fdw::net {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <string>
 
 #include "client/cluster_options.h"
 #include "client/net/socket.h"

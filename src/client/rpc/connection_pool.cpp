@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <chrono>
-#include <span>
 #include <vector>
 
 #include "client/bytes.h"

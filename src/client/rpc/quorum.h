@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "client/net/network.h"
 #include "client/rpc/znode_read.h"

@@ -4,10 +4,8 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include "client/host_process.h"
 #include "client/rpc/connection_pool.h"
 #include "client/rpc/registry.h"
 #include "client/rpc/rpc_master.h"

@@ -3,7 +3,6 @@
 // Records with one key go to one partition. What overflows while that is read is divided again.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>

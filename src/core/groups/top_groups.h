@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <optional>
 #include <queue>
-#include <vector>
 
 #include "core/groups/group_merger.h"
 #include "core/groups/measure.h"
