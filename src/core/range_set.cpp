@@ -3,6 +3,7 @@
 #include <algorithm>
 
 namespace hbase_fdw {
+
 KeyRange StartingWith(std::string_view prefix) {
   std::string stop(prefix.substr(0, prefix.find_last_not_of('\xFF') + 1));
   if (!stop.empty()) stop.back() = static_cast<char>(static_cast<unsigned char>(stop.back()) + 1);
