@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(hbase_fdw LANGUAGES CXX)
 
 option(HBASE_FDW_TESTS "Build the unit tests" OFF)
+option(CMAKE_UNITY_BUILD "Compile each directory as one unit" ON)
 find_program(PG_CONFIG pg_config REQUIRED)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -75,12 +76,28 @@ target_link_libraries(idl PUBLIC PkgConfig::THRIFT Boost::boost)
 
 add_compile_options(-Wall -Wextra -Wshadow)
 
+# Most of a file's time to compile goes to the templates that its neighbours instantiate too.
+function(share_compiling target)
+  if(NOT CMAKE_UNITY_BUILD)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <fmt/format.h> <index.pb.h> ${ARGN})
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    file(RELATIVE_PATH path "${CMAKE_SOURCE_DIR}" "${source}")
+    cmake_path(GET path PARENT_PATH directory)
+    string(MAKE_C_IDENTIFIER "${directory}" group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # This library is not given PostgreSQL's headers, so it cannot come to depend on them.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/client/*.cpp src/core/*.cpp)
 add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC src)
 target_link_libraries(core PUBLIC messages idl PkgConfig::CARES fmt::fmt
                       PRIVATE PkgConfig::KERBEROS OpenSSL::SSL "${ZOOKEEPER}")
+share_compiling(core)
 
 file(GLOB_RECURSE extension_sources CONFIGURE_DEPENDS
      src/hbase_fdw.cpp src/pg/*.cpp src/import/*.cpp src/planner/*.cpp src/executor/*.cpp)
@@ -94,10 +111,7 @@ target_compile_options(hbase_fdw PRIVATE "-idirafter${pg_includedir}"
 # PostgreSQL's macros assume both.
 target_compile_options(hbase_fdw PRIVATE -fno-strict-aliasing -fwrapv)
 target_link_libraries(hbase_fdw PRIVATE core)
-
-# Most of a file's time to compile goes to these.
-target_precompile_headers(core PRIVATE <algorithm> <chrono> <fmt/format.h> <index.pb.h>)
-target_precompile_headers(hbase_fdw PRIVATE <algorithm> <chrono> <fmt/format.h> <index.pb.h>)
+share_compiling(hbase_fdw)
 
 file(GLOB extension_scripts CONFIGURE_DEPENDS sql/hbase_fdw--*.sql)
 install(TARGETS hbase_fdw LIBRARY DESTINATION "${pg_pkglibdir}")
@@ -122,6 +136,7 @@ if(HBASE_FDW_TESTS)
   file(GLOB test_sources CONFIGURE_DEPENDS test/unit/*.cpp)
   add_executable(unit_tests ${test_sources})
   target_compile_definitions(unit_tests PRIVATE TEST_DATA="${CMAKE_SOURCE_DIR}/test/data")
-  target_precompile_headers(unit_tests PRIVATE <gtest/gtest.h> <plan.pb.h>)
+  share_compiling(unit_tests <gtest/gtest.h>)
+  target_compile_options(unit_tests PRIVATE -O0)  # They take far longer to compile than to run.
   target_link_libraries(unit_tests PRIVATE core GTest::gtest_main)
 endif()

@@ -247,7 +247,7 @@ lint-java: lint-tools
 lint-cpp: lint-tools
 	@clang-format-19 --dry-run --Werror $(cpp_files)
 	$(configure) -B build/lint/cpp -DCMAKE_BUILD_TYPE=None -DHBASE_FDW_TESTS=ON \
-	  -DCMAKE_CXX_COMPILER=clang++-22
+	  -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_UNITY_BUILD=OFF
 	cmake --build build/lint/cpp --target \
 	  $(patsubst %,CMakeFiles/%.dir/cmake_pch.hxx.pch,core hbase_fdw unit_tests)
 	run-clang-tidy-22 -quiet -p build/lint/cpp -source-filter '$(CURDIR)/(src|test)/.*'

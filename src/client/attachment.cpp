@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <vector>
 
 #include "client/bytes.h"
@@ -25,12 +24,8 @@ struct Attachment {
 
 // HBase reads the key in any letter case.
 bool IsCoprocessorKey(std::string_view key) {
-  const auto lower = [](char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-  };
   key = Trim(key);
-  return key.size() > kKeyPrefix.size() &&
-         std::ranges::equal(key.substr(0, kKeyPrefix.size()), kKeyPrefix, {}, lower) &&
+  return key.size() > kKeyPrefix.size() && AsciiLower(key).starts_with(kKeyPrefix) &&
          key.find_first_not_of("0123456789", kKeyPrefix.size()) == std::string_view::npos;
 }
 

@@ -3,20 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <deque>
 #include <utility>
 
 #include "client/attachment.h"
 #include "client/cluster.h"
 #include "client/endpoint.h"
+#include "client/hbase_version.h"
 
 namespace hbase_fdw {
 namespace {
 
 using Status = Finding::Status;
 
-constexpr std::pair kOldestVersion(2, 5);
 constexpr size_t kPingsInFlight = 64;
 
 ClusterOptions Impatient(ClusterOptions options) {
@@ -49,7 +48,7 @@ class Examination {
   std::vector<Finding> Run() && {
     const bool is_reachable = CheckWayIn();
     findings_.push_back({"identity", Status::kOk, DescribeIdentity(setup_.options)});
-    Attempt("coprocessor jar", [&] { CheckJar(); });
+    if (can_attach_) Attempt("coprocessor jar", [&] { CheckJar(); });
     for (const std::string& table : setup_.tables) {
       if (is_reachable) Attempt("table " + table, [&] { CheckTable(table); });
     }
@@ -111,13 +110,13 @@ class Examination {
     const ClusterStatus status = cluster_.transport().master().Status();
     findings_.push_back({"master", Status::kOk, status.master.ToString() + " is active."});
 
-    Finding version{"version", Status::kOk, fmt::format("HBase {}.", status.version)};
-    if (MajorAndMinor(status.version) < kOldestVersion) {
-      version.status = Status::kWarning;
-      version.hint = fmt::format("hbase_fdw is made for HBase {}.{} and later.",
-                                 kOldestVersion.first, kOldestVersion.second);
+    if (const std::optional<Error> why = WhyJarIsUnsupported(status.version)) {
+      can_attach_ = false;
+      findings_.push_back(FindingOf("version", *why));
+      findings_.back().status = Status::kWarning;
+    } else {
+      findings_.push_back({"version", Status::kOk, fmt::format("HBase {}.", status.version)});
     }
-    findings_.push_back(std::move(version));
 
     std::vector<Address> servers;
     servers.reserve(status.region_servers.size());
@@ -127,14 +126,6 @@ class Examination {
     if (servers.empty()) {
       findings_.push_back({"region servers", Status::kError, "None is alive.", "Start them."});
     }
-  }
-
-  static std::pair<int, int> MajorAndMinor(const std::string& version) {
-    std::pair<int, int> numbers;
-    const char* end = version.data() + version.size();
-    const char* dot = std::from_chars(version.data(), end, numbers.first).ptr;
-    if (dot != end) std::from_chars(dot + 1, end, numbers.second);
-    return numbers;
   }
 
   [[nodiscard]] std::string HowToAttach(std::string_view table) const {
@@ -167,7 +158,7 @@ class Examination {
     if (!coverage.jar_version.empty())
       finding.detail += " Its version is " + coverage.jar_version + ".";
     if (!coverage.problem.empty()) finding.detail += " It says: " + coverage.problem;
-    if (coverage.regions_with_endpoint < coverage.regions) {
+    if (can_attach_ && coverage.regions_with_endpoint < coverage.regions) {
       finding.status = Status::kWarning;
       finding.hint = HowToAttach(table);
     }
@@ -177,6 +168,7 @@ class Examination {
   const Setup& setup_;
   Cluster cluster_;
   std::vector<Finding> findings_;
+  bool can_attach_ = true;
 };
 
 }  // namespace

@@ -46,7 +46,6 @@ constexpr auto kFinal = std::to_array<std::string_view>({
     "DoNotRetryIOException",
     "FailedSanityCheckException",
     "FatalConnectionException",
-    "UnknownServiceException",
     "UnsupportedOperationException",
 });
 
@@ -114,6 +113,11 @@ CallError Translate(std::string_view name, const wire::Exception& exception,
   if (name == "TableNotEnabledException") return {Remedy::kGiveUp, DisabledTable(table)};
   if (name == "NoSuchColumnFamilyException") {
     return {Remedy::kGiveUp, UnknownFamily(message, table)};
+  }
+  if (name == "UnknownServiceException") {
+    return final_error(
+        sqlstate::kFeatureNotSupported, "an HBase server lacks a service",
+        R"(Before HBase 2.5, use the server option "zookeeper" instead of "hosts".)");
   }
   if (name == "TableExistsException") {
     return final_error(sqlstate::kDuplicateTable,

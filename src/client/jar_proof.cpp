@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <chrono>
 #include <cstdint>
 #include <random>
@@ -13,6 +12,7 @@
 #include "client/attachment.h"
 #include "client/bytes.h"
 #include "client/endpoint.h"
+#include "client/hbase_version.h"
 
 namespace hbase_fdw {
 namespace {
@@ -42,8 +42,7 @@ void DropAbandonedScratchTables(Cluster& cluster, const std::vector<TableDescrip
   for (const TableDescription& table : tables) {
     const auto mark = table.attributes.find(kScratchSince);
     if (mark == table.attributes.end()) continue;
-    int64_t since = SecondsSinceEpoch();
-    std::from_chars(mark->second.data(), mark->second.data() + mark->second.size(), since);
+    const int64_t since = ParseNumber<int64_t>(mark->second).value_or(SecondsSinceEpoch());
     if (since < SecondsSinceEpoch() - kScratchLifetime.count()) TryToDrop(cluster, table.name);
   }
 }
@@ -150,6 +149,7 @@ void WithProvenJar(Cluster& cluster, const std::string& jar, const std::string& 
                    const std::function<void()>& change) {
   Master& master = cluster.transport().master();
   const ClusterStatus status = master.Status();
+  if (const std::optional<Error> why = WhyJarIsUnsupported(status.version)) throw Error(*why);
   const std::vector<TableDescription> tables = master.DescribeTables();
   DropAbandonedScratchTables(cluster, tables);
   if (IsRunningEverywhere(cluster, jar, status.region_servers, tables)) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace hbase_fdw {
@@ -17,6 +18,8 @@ enum class CellAction : uint8_t {
   kDeleteColumn = 12,  // every version up to the timestamp
   kDeleteFamily = 14,  // likewise
 };
+
+using CellName = std::pair<std::string, std::string>;  // family and qualifier
 
 struct CellWrite {
   std::string family;

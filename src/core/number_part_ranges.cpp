@@ -93,7 +93,7 @@ RangeSet RoundedTimestampRanges(const StoredType& stored, Interval micros) {
   return {{first, StartingWith(last).stop}};
 }
 
-RangeSet CountRanges(const StoredType& stored, Interval counts) {
+RangeSet RangesOfCounts(const StoredType& stored, Interval counts) {
   const Codec& codec = stored.codec;
   const Interval storable = Storable(codec);
   counts = counts.Within(storable.low, storable.high);
@@ -165,7 +165,7 @@ RangeSet CountsComparing(const StoredType& stored, plan::Function comparison, co
   }
   Interval interval =
       WithinType(stored.type.kind, IntervalComparing(comparison, std::get<int64_t>(value)));
-  if (!IsDateOrTimestamp(stored.type.kind)) return CountRanges(stored, interval);
+  if (!IsDateOrTimestamp(stored.type.kind)) return RangesOfCounts(stored, interval);
   if (stored.type.kind == Type::DATE) interval = Midnights(stored.time_zone, interval);
   if (interval.IsEmpty()) return {};
   if (!NarrowsByEquality(stored)) return RoundedTimestampRanges(stored, interval);
@@ -173,7 +173,7 @@ RangeSet CountsComparing(const StoredType& stored, plan::Function comparison, co
   interval = {epoch.CountAtOrAfter(interval.low), epoch.CountAtOrBefore(interval.high)};
   // Where the zone's table is silent, even one day has several counts.
   if (!NarrowsByOrder(stored) && interval.low < interval.high) return Everything();
-  return CountRanges(stored, interval);
+  return RangesOfCounts(stored, interval);
 }
 
 RangeSet FloatsComparing(const StoredType& stored, plan::Function comparison, double value) {

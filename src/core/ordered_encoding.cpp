@@ -27,7 +27,7 @@ constexpr int kSmallStep = 1;   // the exponent is at most 0, and follows
 constexpr int kMediumStep = 2;  // plus an exponent from 1 to 10
 constexpr int kLargeStep = 13;  // the exponent follows
 constexpr int kMaxMediumExponent = 10;
-constexpr size_t kMaxDigits = 31;
+constexpr size_t kMaxOrderedDigits = 31;
 
 constexpr uint8_t kTopBit = 0x80;
 constexpr std::string_view kDescendingCopiedNull = "\xFA\xFF";
@@ -141,9 +141,9 @@ std::string EncodeNumeric(const Value& value) {
   const auto& decimal = std::get<Decimal>(value);
   if (decimal.digits.empty()) return {kZero};
   const Base100 magnitude = decimal.ToBase100();
-  if (magnitude.SignificantDecimalDigits() > kMaxDigits) {
+  if (magnitude.SignificantDecimalDigits() > kMaxOrderedDigits) {
     throw Error(sqlstate::kNumericValueOutOfRange,
-                fmt::format("an OrderedBytes numeric has at most {} digits", kMaxDigits), "",
+                fmt::format("an OrderedBytes numeric has at most {} digits", kMaxOrderedDigits), "",
                 "Round the value, or declare the column with a precision.");
   }
   int64_t step = kMediumStep + magnitude.exponent;

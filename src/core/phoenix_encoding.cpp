@@ -24,7 +24,7 @@ constexpr char kNegativeEnd = 102;
 // Beyond these Phoenix's own arithmetic wraps, and a huge number has the bytes of a tiny one.
 constexpr int kMinExponent = -62;
 constexpr int kMaxExponent = 63;
-constexpr size_t kMaxDigits = 38;
+constexpr size_t kMaxPhoenixDigits = 38;
 constexpr size_t kMaxDecimalBytes = 21;
 
 constexpr int64_t kNanosPerMicro = 1000;
@@ -93,11 +93,11 @@ std::string EncodeDecimal(const Value& value) {
   }
   if (decimal->digits.empty()) return {static_cast<char>(kDecimalZero)};
   const Base100 magnitude = decimal->ToBase100();
-  if (magnitude.SignificantDecimalDigits() > kMaxDigits || magnitude.exponent < kMinExponent ||
-      magnitude.exponent > kMaxExponent) {
+  if (magnitude.SignificantDecimalDigits() > kMaxPhoenixDigits ||
+      magnitude.exponent < kMinExponent || magnitude.exponent > kMaxExponent) {
     throw Error(sqlstate::kNumericValueOutOfRange,
                 fmt::format("a Phoenix DECIMAL has at most {} digits, from 1e{} up to 1e{}",
-                            kMaxDigits, 2 * (kMinExponent - 1), 2 * kMaxExponent),
+                            kMaxPhoenixDigits, 2 * (kMinExponent - 1), 2 * kMaxExponent),
                 "", "Round the value, or declare the column with a precision.");
   }
   const bool negative = decimal->negative;

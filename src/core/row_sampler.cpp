@@ -11,7 +11,7 @@
 namespace hbase_fdw {
 namespace {
 
-constexpr size_t kMaxRegions = 64;
+constexpr size_t kMaxSampledRegions = 64;
 constexpr size_t kPlaces = 32;  // how many a sample aims to come from
 constexpr size_t kMaxBytes = 64U << 20U;
 constexpr size_t kBytesPerCall = 1U << 20U;
@@ -85,7 +85,7 @@ class Sampler {
       const KeyRange keys = Overlap(region.keys, request_.keys);
       if (!keys.IsEmpty()) starts.push_back(keys.start);
     }
-    const size_t count = std::min({starts.size(), kMaxRegions, request_.rows});
+    const size_t count = std::min({starts.size(), kMaxSampledRegions, request_.rows});
     starts.push_back(request_.keys.stop);
     const auto start_of = [&](size_t i) { return starts[i * (starts.size() - 1) / count]; };
     for (size_t i = 0; i < count; ++i) unread_.push_back({{start_of(i), start_of(i + 1)}});

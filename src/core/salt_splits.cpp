@@ -6,7 +6,7 @@ namespace hbase_fdw {
 namespace {
 
 // Each region takes a memstore, and a salt of two hex digits is not meant to make 256.
-constexpr size_t kMaxRegions = 64;
+constexpr size_t kMaxSaltRegions = 64;
 
 }  // namespace
 
@@ -25,7 +25,7 @@ std::vector<std::string> SplitsBetweenBuckets(const RowKeyLayout& layout) {
 
   std::vector<std::string> buckets = salt->Buckets();
   std::ranges::sort(buckets);
-  const size_t regions = std::min(buckets.size(), kMaxRegions);
+  const size_t regions = std::min(buckets.size(), kMaxSaltRegions);
   std::vector<std::string> splits;
   for (size_t region = 1; region < regions; ++region) {
     splits.push_back(prefix + buckets[region * buckets.size() / regions]);

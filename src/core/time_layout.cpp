@@ -13,7 +13,7 @@ namespace {
 using plan::TimeField;
 
 // By TimeField::Unit.
-constexpr std::array<uint32_t, 9> kDigits = {0, 4, 2, 2, 2, 2, 2, 3, 6};
+constexpr std::array<uint32_t, 9> kDigitsOfUnit = {0, 4, 2, 2, 2, 2, 2, 3, 6};
 
 TimeLayout IsoDate() {
   TimeLayout layout;
@@ -36,7 +36,8 @@ const TimeLayout& LayoutOf(const StoredType& stored) {
 
 uint32_t LayoutWidth(const TimeLayout& layout) {
   uint32_t width = 0;
-  for (const TimeField& field : layout) width += kDigits.at(field.unit()) + field.literal().size();
+  for (const TimeField& field : layout)
+    width += kDigitsOfUnit.at(field.unit()) + field.literal().size();
   return width;
 }
 
@@ -56,20 +57,20 @@ std::string SpellTime(const TimeLayout& layout, int64_t micros) {
   const int64_t fraction = (micros - days * kMicrosPerDay) % kMicrosPerSecond;
   const std::chrono::year_month_day date{
       std::chrono::sys_days(std::chrono::days(days + kDaysFrom1970To2000))};
-  const std::array<int64_t, kDigits.size()> values = {0,
-                                                      static_cast<int>(date.year()),
-                                                      static_cast<unsigned>(date.month()),
-                                                      static_cast<unsigned>(date.day()),
-                                                      seconds / 3600,
-                                                      seconds / 60 % 60,
-                                                      seconds % 60,
-                                                      fraction / kMicrosPerMilli,
-                                                      fraction};
+  const std::array<int64_t, kDigitsOfUnit.size()> values = {0,
+                                                            static_cast<int>(date.year()),
+                                                            static_cast<unsigned>(date.month()),
+                                                            static_cast<unsigned>(date.day()),
+                                                            seconds / 3600,
+                                                            seconds / 60 % 60,
+                                                            seconds % 60,
+                                                            fraction / kMicrosPerMilli,
+                                                            fraction};
   std::string text;
   for (const TimeField& field : layout) {
     text += field.has_literal()
                 ? field.literal()
-                : fmt::format("{:0{}}", values.at(field.unit()), kDigits.at(field.unit()));
+                : fmt::format("{:0{}}", values.at(field.unit()), kDigitsOfUnit.at(field.unit()));
   }
   return text;
 }

@@ -16,7 +16,6 @@ namespace hbase_fdw {
 namespace {
 
 using plan::CellAddress;
-using CellName = std::pair<std::string, std::string>;
 
 bool Intersect(const ColumnNumbers& left, const ColumnNumbers& right) {
   return std::ranges::any_of(left, [&](AttrNumber number) { return right.contains(number); });

@@ -16,7 +16,6 @@
 namespace hbase_fdw {
 namespace {
 
-using CellName = std::pair<std::string, std::string>;
 using RowCells = std::map<CellName, std::string>;
 
 // The stored row has a map for each family, and then its newest timestamp.

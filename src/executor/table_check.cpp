@@ -20,8 +20,6 @@
 namespace hbase_fdw {
 namespace {
 
-using CellName = std::pair<std::string, std::string>;  // family and qualifier
-
 constexpr const char* kKeyItem = "row_key";
 
 std::string Describe(const CellName& cell) {

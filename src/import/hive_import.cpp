@@ -23,7 +23,7 @@ struct HiveType {
   int max_modifier = 0;
 };
 
-constexpr auto kTypes = std::to_array<HiveType>({
+constexpr auto kHiveTypes = std::to_array<HiveType>({
     {"tinyint", "smallint", "int8"},
     {"smallint", "smallint", "int16"},
     {"int", "integer", "int32"},
@@ -72,25 +72,25 @@ constexpr auto kUnsupportedProperties = std::to_array<UnsupportedProperty>({
     {"hive.lazysimple.extended_boolean_literal", "false", "adds spellings of booleans"},
 });
 
-Error BadColumn(SqlState state, const HiveColumn& column, const std::string& fault,
-                std::string hint = {}) {
+Error BadHiveColumn(SqlState state, const HiveColumn& column, const std::string& fault,
+                    std::string hint = {}) {
   return {state, fmt::format(R"(cannot import Hive column "{}")", Legible(column.name)), fault,
           std::move(hint)};
 }
 
 Error Unsupported(const HiveColumn& column, const std::string& fault, std::string hint) {
-  return BadColumn(sqlstate::kFeatureNotSupported, column, fault, std::move(hint));
+  return BadHiveColumn(sqlstate::kFeatureNotSupported, column, fault, std::move(hint));
 }
 
 Error Invalid(const HiveColumn& column, const std::string& fault) {
-  return BadColumn(sqlstate::kInvalidParameterValue, column, fault,
-                   "Compare the columns and the mapping with Hive's SHOW CREATE TABLE.");
+  return BadHiveColumn(sqlstate::kInvalidParameterValue, column, fault,
+                       "Compare the columns and the mapping with Hive's SHOW CREATE TABLE.");
 }
 
 // `part` is the column itself, or a type within it.
 const HiveType& TypeOf(const HiveColumn& part, const HiveColumn& column) {
-  const auto* type = std::ranges::find(kTypes, part.type, &HiveType::name);
-  if (type == kTypes.end() || !part.members.empty()) {
+  const auto* type = std::ranges::find(kHiveTypes, part.type, &HiveType::name);
+  if (type == kHiveTypes.end() || !part.members.empty()) {
     throw Unsupported(column, fmt::format("hbase_fdw cannot decode type {} there.", part.type),
                       "Declare it as string to read the stored text.");
   }

@@ -35,7 +35,7 @@ struct PhoenixType {
 };
 
 // DATE and TIME are both instants, to the millisecond.
-constexpr auto kTypes = std::to_array<PhoenixType>({
+constexpr auto kPhoenixTypes = std::to_array<PhoenixType>({
     {-6, "TINYINT", "smallint"},
     {5, "SMALLINT", "smallint"},
     {4, "INTEGER", "integer"},
@@ -63,21 +63,21 @@ constexpr auto kTypes = std::to_array<PhoenixType>({
     {9000, "VARBINARY_ENCODED", "bytea"},
 });
 
-Error BadColumn(const PhoenixColumn& column, const std::string& fault) {
+Error BadPhoenixColumn(const PhoenixColumn& column, const std::string& fault) {
   return Unreadable(fmt::format(R"(Column "{}" {}.)", Legible(column.name), fault),
                     "Create a foreign table without that column.");
 }
 
 const PhoenixType& ElementType(const PhoenixColumn& column) {
-  if (!column.type) throw BadColumn(column, "has no type in the catalog");
-  for (const PhoenixType& type : kTypes) {
+  if (!column.type) throw BadPhoenixColumn(column, "has no type in the catalog");
+  for (const PhoenixType& type : kPhoenixTypes) {
     if (column.type == type.code || column.type == kArrayTypeBase + type.code) return type;
   }
   static const std::map<int, std::string> kNames = {{5000, "JSON"}, {7000, "BSON"}};
   const auto name = kNames.find(*column.type);
-  throw BadColumn(column,
-                  fmt::format("has type {}, which hbase_fdw cannot decode",
-                              name != kNames.end() ? name->second : std::to_string(*column.type)));
+  throw BadPhoenixColumn(
+      column, fmt::format("has type {}, which hbase_fdw cannot decode",
+                          name != kNames.end() ? name->second : std::to_string(*column.type)));
 }
 
 bool IsPadded(const PhoenixType& type) { return type.name == "CHAR" || type.name == "BINARY"; }
@@ -102,7 +102,7 @@ int ElementOf(const PhoenixColumn& column) {
     if (width <= sizeof(int16_t)) number ^= 1 << (8 * width - 1);
   }
   if (number <= kLastReservedNumber || number > PG_INT32_MAX) {
-    throw BadColumn(column, "has no number in the catalog");
+    throw BadPhoenixColumn(column, "has no number in the catalog");
   }
   return static_cast<int>(number - kLastReservedNumber);
 }
@@ -128,7 +128,7 @@ ColumnDefinition DefineColumn(const PhoenixColumn& column, const PhoenixTable& t
   local.not_null = !column.nullable && (in_key || !is_mapped);
   local.options.emplace_back("stored_as", type.name);
   if (IsPadded(type)) {
-    if (column.size.value_or(0) <= 0) throw BadColumn(column, "has no width in the catalog");
+    if (column.size.value_or(0) <= 0) throw BadPhoenixColumn(column, "has no width in the catalog");
     local.options.emplace_back("width", std::to_string(*column.size));
   }
   if (column.descending) local.options.emplace_back("descending", "true");

@@ -91,7 +91,7 @@ pg_tz* TimeZoneOption(const Options& options) {
 
 // ---- The options together ----
 
-[[noreturn]] void Refuse(const std::string& cause, const std::string& hint) {
+[[noreturn]] void RefuseOptions(const std::string& cause, const std::string& hint) {
   throw Error(sqlstate::kInvalidTableDefinition, cause, "", hint);
 }
 
@@ -151,8 +151,8 @@ class Resolver {
   Codec& codec() { return result_.stored.codec; }
 
   [[noreturn]] void RefuseType(std::string_view what, std::string_view types) const {
-    Refuse(fmt::format("type {} cannot hold {}", result_.TypeName(), what),
-           fmt::format("Declare it as {}.", types));
+    RefuseOptions(fmt::format("type {} cannot hold {}", result_.TypeName(), what),
+                  fmt::format("Declare it as {}.", types));
   }
 
   // The options that decide, or null if the option does not apply. Only a table may set it then.
@@ -160,8 +160,9 @@ class Resolver {
     const bool is_own = column_.Text(name).has_value();
     if (applies) return is_own ? &column_ : &table_;
     if (!is_own) return nullptr;
-    Refuse(fmt::format(R"(option "{}" does not apply)", name),
-           fmt::format("It is for {}. Drop it, or change the column's other options.", to_what));
+    RefuseOptions(
+        fmt::format(R"(option "{}" does not apply)", name),
+        fmt::format("It is for {}. Drop it, or change the column's other options.", to_what));
   }
 
   void ChooseType() {
@@ -238,15 +239,16 @@ class Resolver {
       hint += fmt::format(R"( Or set the option "encoding" to '{}'.)", EncodingName(other));
       break;
     }
-    Refuse(fmt::format("encoding '{}' cannot store type {} as '{}'", EncodingName(encoding),
-                       result_.TypeName(), form.name),
-           hint);
+    RefuseOptions(fmt::format("encoding '{}' cannot store type {} as '{}'", EncodingName(encoding),
+                              result_.TypeName(), form.name),
+                  hint);
   }
 
   void ChooseWidth(const StoredForm& form, std::optional<uint32_t> named_width) {
     std::optional<uint32_t> width = WidthOption(column_);
     if (width && named_width && width != named_width) {
-      Refuse(R"(options "stored_as" and "width" give different widths)", "Drop one of them.");
+      RefuseOptions(R"(options "stored_as" and "width" give different widths)",
+                    "Drop one of them.");
     }
     if (!width) width = named_width;
     const plan::Encoding encoding = codec().encoding();
@@ -255,7 +257,8 @@ class Resolver {
       if (kind() == Type::UUID) width = form.form == Codec::TEXT ? 2 * kUuidBytes + 4 : kUuidBytes;
       if (IsText(kind())) width = result_.stored.type.precision;
       if (!width) {
-        Refuse(fmt::format("Phoenix's {} needs a width", form.name), R"(Set the option "width".)");
+        RefuseOptions(fmt::format("Phoenix's {} needs a width", form.name),
+                      R"(Set the option "width".)");
       }
     }
     if (!width) return;
@@ -272,8 +275,8 @@ class Resolver {
         "width", can_pad,
         "plain text, digits and bytes, Phoenix's CHAR and BINARY, and epoch_seconds in 4 bytes");
     if (kind() == Type::UUID && form.form == Codec::BYTES && width != kUuidBytes) {
-      Refuse("a uuid has 16 bytes",
-             R"(Correct the option "width", or declare the column as bytea.)");
+      RefuseOptions("a uuid has 16 bytes",
+                    R"(Correct the option "width", or declare the column as bytea.)");
     }
     codec().set_width(*width);
   }
@@ -324,9 +327,9 @@ class Resolver {
     codec().set_reversed(role_.reversed);
     codec().set_from_max(role_.from_max);
     if (role_.from_max && codec().form() != Codec::INT64) {
-      Refuse("reverse_long needs a value that is stored as a 64-bit integer",
-             R"(Use it on an integer, a date or a timestamp, with no "format", and with no )"
-             R"("stored_as" or one of 64 bits, such as 'int64' or 'epoch_millis'.)");
+      RefuseOptions("reverse_long needs a value that is stored as a 64-bit integer",
+                    R"(Use it on an integer, a date or a timestamp, with no "format", and with no )"
+                    R"("stored_as" or one of 64 bits, such as 'int64' or 'epoch_millis'.)");
     }
   }
 
@@ -378,8 +381,8 @@ ColumnCodec ResolveCodec(Oid type_id, int32 type_modifier, const Options& column
   }
   ColumnCodec codec = Resolver(type_id, type_modifier, column, table, role).Resolve();
   if (const auto stored_as = StoredAsOption(column); stored_as && stored_as->is_array) {
-    Refuse(fmt::format("type {} cannot hold an array", codec.TypeName()),
-           fmt::format("Declare it as {}[].", codec.TypeName()));
+    RefuseOptions(fmt::format("type {} cannot hold an array", codec.TypeName()),
+                  fmt::format("Declare it as {}[].", codec.TypeName()));
   }
   return codec;
 }

@@ -32,23 +32,23 @@ struct KnownSeriesSource : SeriesSource {
   unsigned contents;
 };
 
-constexpr unsigned Bit(Content content) { return 1U << static_cast<unsigned>(content); }
-constexpr unsigned kInSeries = Bit(Content::kPoints) | Bit(Content::kAnnotations);
+constexpr unsigned ContentBit(Content content) { return 1U << static_cast<unsigned>(content); }
+constexpr unsigned kInSeries = ContentBit(Content::kPoints) | ContentBit(Content::kAnnotations);
 
 constexpr auto kSeriesSources = std::to_array<KnownSeriesSource>({
     {{"metric", Source::kMetric, TEXTOID}, kInSeries},
     {{"tags", Source::kTags, JSONBOID}, kInSeries},
     {{"tag", Source::kTag, TEXTOID}, kInSeries},
     {{"time", Source::kTime, TIMESTAMPTZOID}, kInSeries},
-    {{"value", Source::kPointValue, FLOAT8OID}, Bit(Content::kPoints)},
-    {{"int_value", Source::kIntValue, INT8OID}, Bit(Content::kPoints)},
-    {{"end_time", Source::kEndTime, TIMESTAMPTZOID}, Bit(Content::kAnnotations)},
-    {{"description", Source::kDescription, TEXTOID}, Bit(Content::kAnnotations)},
-    {{"notes", Source::kNotes, TEXTOID}, Bit(Content::kAnnotations)},
-    {{"custom", Source::kCustom, JSONBOID}, Bit(Content::kAnnotations)},
-    {{"kind", Source::kQualifier, TEXTOID}, Bit(Content::kUids)},
-    {{"name", Source::kWholeKey, TEXTOID}, Bit(Content::kUids)},
-    {{"uid", Source::kCell, BYTEAOID}, Bit(Content::kUids)},
+    {{"value", Source::kPointValue, FLOAT8OID}, ContentBit(Content::kPoints)},
+    {{"int_value", Source::kIntValue, INT8OID}, ContentBit(Content::kPoints)},
+    {{"end_time", Source::kEndTime, TIMESTAMPTZOID}, ContentBit(Content::kAnnotations)},
+    {{"description", Source::kDescription, TEXTOID}, ContentBit(Content::kAnnotations)},
+    {{"notes", Source::kNotes, TEXTOID}, ContentBit(Content::kAnnotations)},
+    {{"custom", Source::kCustom, JSONBOID}, ContentBit(Content::kAnnotations)},
+    {{"kind", Source::kQualifier, TEXTOID}, ContentBit(Content::kUids)},
+    {{"name", Source::kWholeKey, TEXTOID}, ContentBit(Content::kUids)},
+    {{"uid", Source::kCell, BYTEAOID}, ContentBit(Content::kUids)},
 });
 
 // Of any layout, in lower case.
@@ -95,7 +95,7 @@ SeriesSource SeriesSourceOf(std::string_view column_name, const Options& column,
   const std::string_view keyword = SourceKeyword(column).value_or(column_name);
   std::vector<const char*> valid;
   for (const KnownSeriesSource& known : kSeriesSources) {
-    if ((known.contents & Bit(content)) == 0) continue;
+    if ((known.contents & ContentBit(content)) == 0) continue;
     if (keyword == known.keyword) return {known.keyword, known.source, known.type_id};
     valid.push_back(known.keyword);
   }

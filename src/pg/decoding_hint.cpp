@@ -73,14 +73,14 @@ std::vector<Settings> Candidates(Kind kind, const char* encoding) {
   return candidates;
 }
 
-std::string Describe(const Settings& settings) {
+std::string AsOptionList(const Settings& settings) {
   std::vector<std::string> options;
   for (const auto& [name, value] : settings) options.push_back(fmt::format("{} '{}'", name, value));
   return fmt::format("({})", fmt::join(options, ", "));
 }
 
 std::vector<std::string> OptionsThatDecode(const ColumnCodec& column, std::string_view bytes) {
-  if (bytes == R"(\N)") return {Describe({{"encoding", "hive"}})};
+  if (bytes == R"(\N)") return {AsOptionList({{"encoding", "hive"}})};
   std::array encodings = {"text", "ordered", "binary", "phoenix"};
   // Phoenix flips the sign bit, so that is how its small numbers start.
   if (bytes.starts_with('\x80') || bytes.starts_with('\x7F')) std::swap(encodings[2], encodings[3]);
@@ -93,7 +93,7 @@ std::vector<std::string> OptionsThatDecode(const ColumnCodec& column, std::strin
     const bool has_extra_options =
         first->size() == 1 &&
         std::string_view(encoding) == EncodingName(column.stored.codec.encoding());
-    found.push_back(Describe(*first) + (has_extra_options ? " alone" : ""));
+    found.push_back(AsOptionList(*first) + (has_extra_options ? " alone" : ""));
     // The first two seldom decode by chance.
     if (encoding == encodings[0] || encoding == encodings[1]) return found;
   }
@@ -101,7 +101,7 @@ std::vector<std::string> OptionsThatDecode(const ColumnCodec& column, std::strin
   if (!found.empty() || std::ranges::any_of(bytes, is_control)) return found;
   for (const char* charset : {"GBK", "LATIN1"}) {
     if (const Settings settings = {{"charset", charset}}; decodes(settings)) {
-      found.push_back(Describe(settings));
+      found.push_back(AsOptionList(settings));
     }
   }
   return found;

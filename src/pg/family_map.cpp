@@ -65,7 +65,7 @@ std::string Hexadecimal(std::string_view bytes) {
   return text;
 }
 
-Datum Parse(PGFunction input, const std::string& text) {
+Datum CallInput(PGFunction input, const std::string& text) {
   return CallPostgresOnData([&]() noexcept {
     return DirectFunctionCall3(input, CStringGetDatum(text.c_str()), InvalidOid, Int32GetDatum(-1));
   });
@@ -129,7 +129,7 @@ JsonbValue FamilyMap::ToJson(Datum value) const {
     return JsonString(BytesToDatum(text));
   }
   json.type = jbvNumeric;
-  json.val.numeric = As<NumericData>(DatumGetPointer(Parse(numeric_in, text)));
+  json.val.numeric = As<NumericData>(DatumGetPointer(CallInput(numeric_in, text)));
   return json;
 }
 
@@ -156,7 +156,7 @@ Datum FamilyMap::FromJson(JsonbValue& json) const {
   }
   if (json.type == jbvString && kind != Type::BOOLEAN) {
     const std::string text(CharactersOf(json));
-    if (kind == Type::BYTEA) return Parse(byteain, text);
+    if (kind == Type::BYTEA) return CallInput(byteain, text);
     if (!IsNumber(kind) || !SpellsFiniteNumber(text)) {
       return DecodeColumn(spelling_, ToUtf8(text)).value;
     }

@@ -69,8 +69,6 @@ std::string Print(std::string_view pattern, Timestamp time, pg_tz* zone) {
 }
 
 bool IsDigit(char byte) { return byte >= '0' && byte <= '9'; }
-bool IsLetter(char byte) { return pg_ascii_tolower(byte) != pg_ascii_toupper(byte); }
-
 // After any blanks: a run of digits, a run of letters, or one other byte. Empty at the end.
 std::string_view TakeRun(std::string_view& text) {
   text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
@@ -152,7 +150,7 @@ bool Spells(const TimeFormat& format, std::string_view text, Timestamp time) {
 }
 
 // The instant if the text has an offset, and otherwise the local time.
-Timestamp Read(const TimeFormat& format, std::string_view text) {
+Timestamp ReadByFormat(const TimeFormat& format, std::string_view text) {
   if (const auto time = MatchLayout(format.layout, text)) return *time;
   const Timestamp time = DatumGetTimestamp(
       CallWithPattern(to_timestamp, BytesToDatum(FromUtf8(text)), format.pattern, nullptr));
@@ -179,7 +177,7 @@ std::optional<std::string> Spell(const ColumnCodec& column, const TimeFormat& fo
 Datum DecodeFormatted(const ColumnCodec& column, std::string_view text) {
   const Kind kind = column.stored.type.kind;
   const TimeFormat& format = *column.details->format;
-  int64_t value = Read(format, text);
+  int64_t value = ReadByFormat(format, text);
   const int64_t day = FloorDivide(value, USECS_PER_DAY);
   if (kind == Type::DATE) value = day;
   if (kind == Type::TIME) value -= day * USECS_PER_DAY;

@@ -72,7 +72,7 @@ size_t CountDigits(std::string_view decimal) {
   return decimal.find_last_not_of('0');
 }
 
-[[noreturn]] void Refuse(SqlState state, const std::string& cause) {
+[[noreturn]] void RefuseHiveText(SqlState state, const std::string& cause) {
   throw Error(state, cause, "",
               R"(Store NULL instead, or set the column option "encoding" to "text".)");
 }
@@ -119,13 +119,14 @@ std::string EncodeHiveText(const ColumnCodec& column, Datum datum) {
     const Interval* interval = DatumGetIntervalP(datum);
     if (auto text = WriteHiveInterval({interval->month, interval->day, interval->time}))
       return *text;
-    Refuse(sqlstate::kDatetimeFieldOverflow,
-           "Hive's intervals have either months, or days and under 24 hours of the same sign");
+    RefuseHiveText(
+        sqlstate::kDatetimeFieldOverflow,
+        "Hive's intervals have either months, or days and under 24 hours of the same sign");
   }
   const std::string text =
       kind == Type::TIMESTAMPTZ ? LocalTimeText(column, datum) : EncodeText(column, datum);
   if (kind == Type::NUMERIC && !IsHiveDecimal(text)) {
-    Refuse(sqlstate::kNumericValueOutOfRange, "Hive's decimals cannot be NaN or infinite");
+    RefuseHiveText(sqlstate::kNumericValueOutOfRange, "Hive's decimals cannot be NaN or infinite");
   }
   if (kind == Type::NUMERIC && CountDigits(text) > kMaxDecimalDigits) {
     throw Error(sqlstate::kNumericValueOutOfRange,
@@ -133,7 +134,8 @@ std::string EncodeHiveText(const ColumnCodec& column, Datum datum) {
                 R"(Round it, or set the column option "encoding" to "text".)");
   }
   if (IsDateOrTimestamp(kind) && DecodeTime(column, text) != datum) {
-    Refuse(sqlstate::kDatetimeFieldOverflow, "Hive would not read it back as the same time");
+    RefuseHiveText(sqlstate::kDatetimeFieldOverflow,
+                   "Hive would not read it back as the same time");
   }
   return text;
 }

@@ -37,7 +37,7 @@ void OnCatalogChange(Datum /*unused*/, int /*cache*/, uint32 /*hash*/) noexcept 
   for (auto& [key, entry] : Entries()) entry.is_outdated = true;
 }
 
-void OnTransaction(XactEvent event, void* /*unused*/) noexcept {
+void CloseAtTransactionEnd(XactEvent event, void* /*unused*/) noexcept {
   if (event != XACT_EVENT_COMMIT && event != XACT_EVENT_ABORT && event != XACT_EVENT_PREPARE)
     return;
   std::erase_if(Entries(), [](const auto& each) {
@@ -52,7 +52,7 @@ void WatchSession() noexcept {
   if (std::exchange(is_watching, true)) return;
   CacheRegisterSyscacheCallback(FOREIGNSERVEROID, OnCatalogChange, 0);
   CacheRegisterSyscacheCallback(USERMAPPINGOID, OnCatalogChange, 0);
-  RegisterXactCallback(OnTransaction, nullptr);
+  RegisterXactCallback(CloseAtTransactionEnd, nullptr);
 }
 
 // A role may create its own mapping, so one that says nothing must not hide PUBLIC's.

@@ -14,14 +14,17 @@ namespace {
 using plan::Codec;
 using plan::Type;
 
-constexpr unsigned Bit(plan::Encoding encoding) { return 1U << static_cast<unsigned>(encoding); }
+constexpr unsigned EncodingBit(plan::Encoding encoding) {
+  return 1U << static_cast<unsigned>(encoding);
+}
 
-constexpr unsigned kSpelt = Bit(plan::ENCODING_TEXT) | Bit(plan::ENCODING_HIVE);
-constexpr unsigned kOrdered = Bit(plan::ENCODING_ORDERED);
-constexpr unsigned kPhoenix = Bit(plan::ENCODING_PHOENIX);
-constexpr unsigned kJava = Bit(plan::ENCODING_BINARY) | Bit(plan::ENCODING_HIVE_BINARY);
+constexpr unsigned kSpelt = EncodingBit(plan::ENCODING_TEXT) | EncodingBit(plan::ENCODING_HIVE);
+constexpr unsigned kOrdered = EncodingBit(plan::ENCODING_ORDERED);
+constexpr unsigned kPhoenix = EncodingBit(plan::ENCODING_PHOENIX);
+constexpr unsigned kJava =
+    EncodingBit(plan::ENCODING_BINARY) | EncodingBit(plan::ENCODING_HIVE_BINARY);
 constexpr unsigned kPacked = kJava | kOrdered | kPhoenix;
-constexpr unsigned kCounted = kSpelt | Bit(plan::ENCODING_BINARY) | kOrdered | kPhoenix;
+constexpr unsigned kCounted = kSpelt | EncodingBit(plan::ENCODING_BINARY) | kOrdered | kPhoenix;
 constexpr uint32_t kMillis = 1000;
 
 constexpr auto kForms = std::to_array<StoredForm>({
@@ -36,12 +39,12 @@ constexpr auto kForms = std::to_array<StoredForm>({
     {"epoch_micros", kCounted, Codec::INT64, 1},
     {"boolean", kJava | kPhoenix, Codec::BOOLEAN},
     {"bytes", kJava, Codec::BYTES},
-    {"text", Bit(plan::ENCODING_BINARY) | kOrdered, Codec::TEXT},
-    {"numeric", Bit(plan::ENCODING_BINARY) | kOrdered, Codec::DECIMAL},
+    {"text", EncodingBit(plan::ENCODING_BINARY) | kOrdered, Codec::TEXT},
+    {"numeric", EncodingBit(plan::ENCODING_BINARY) | kOrdered, Codec::DECIMAL},
     {"blob_var", kOrdered, Codec::BYTES},
     {"blob_copy", kOrdered, Codec::COPIED_BYTES},
     // Hive spells it, and has a narrower range than any type of PostgreSQL's.
-    {"TINYINT", kPhoenix | Bit(plan::ENCODING_HIVE), Codec::INT8},
+    {"TINYINT", kPhoenix | EncodingBit(plan::ENCODING_HIVE), Codec::INT8},
     {"SMALLINT", kPhoenix, Codec::INT16},
     {"INTEGER", kPhoenix, Codec::INT32},
     {"BIGINT", kPhoenix, Codec::INT64},
@@ -80,7 +83,7 @@ const StoredForm* Find(std::string_view name) {
 std::string_view NearestName(Kind kind, plan::Encoding encoding) {
   const bool is_phoenix = encoding == plan::ENCODING_PHOENIX;
   if (kind == Type::BYTEA) return "bytes";
-  if ((Bit(encoding) & kSpelt) != 0) return "text";
+  if ((EncodingBit(encoding) & kSpelt) != 0) return "text";
   switch (kind) {
     case Type::BOOLEAN:
       return encoding == plan::ENCODING_ORDERED ? "int8" : "boolean";
@@ -121,7 +124,9 @@ std::string NamesWhere(F wanted) {
 
 }  // namespace
 
-bool StoredForm::IsIn(plan::Encoding encoding) const { return (encodings & Bit(encoding)) != 0; }
+bool StoredForm::IsIn(plan::Encoding encoding) const {
+  return (encodings & EncodingBit(encoding)) != 0;
+}
 
 bool StoredForm::Holds(Kind kind) const {
   if (micros_per_unit != 0) return IsDateOrTimestamp(kind) || kind == Type::TIME;

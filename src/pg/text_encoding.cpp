@@ -55,7 +55,8 @@ TextFunctions FunctionsOf(const ColumnCodec& column) {
   }
 }
 
-Datum Parse(const ColumnCodec& column, const std::string& text, int date_order = DATEORDER_MDY) {
+Datum ParseAsColumn(const ColumnCodec& column, const std::string& text,
+                    int date_order = DATEORDER_MDY) {
   const PGFunction input = FunctionsOf(column).input;
   const NeutralSession neutral(column.details->time_zone);
   DateOrder = date_order;
@@ -87,12 +88,12 @@ Datum ParseDate(const ColumnCodec& column, const std::string& text) {
     throw Error(sqlstate::kInvalidDatetimeFormat, "it is a number, not a date");
   }
   if (start == 0 && (digits == kCompactDate || (digits == 4 && text[digits] == '-'))) {
-    return Parse(column, text);
+    return ParseAsColumn(column, text);
   }
 
   const auto parse = [&](int date_order) -> std::optional<Datum> {
     try {
-      return Parse(column, text, date_order);
+      return ParseAsColumn(column, text, date_order);
     } catch (const Error&) {
       return std::nullopt;
     }
@@ -103,7 +104,7 @@ Datum ParseDate(const ColumnCodec& column, const std::string& text) {
                 R"(Give the order of its fields in the column option "format", such as )"
                 "'DD/MM/YYYY' or 'MM/DD/YYYY'.");
   }
-  return date ? *date : Parse(column, text);
+  return date ? *date : ParseAsColumn(column, text);
 }
 
 }  // namespace
@@ -112,7 +113,7 @@ Datum DecodeText(const ColumnCodec& column, std::string_view text) {
   const Kind kind = column.stored.type.kind;
   const std::string converted = FromUtf8(text);
   if (IsDateOrTimestamp(kind) || kind == Type::TIME) RefuseRelativeTime(converted);
-  return IsDateOrTimestamp(kind) ? ParseDate(column, converted) : Parse(column, converted);
+  return IsDateOrTimestamp(kind) ? ParseDate(column, converted) : ParseAsColumn(column, converted);
 }
 
 std::string LocalTimeText(const ColumnCodec& column, Datum instant) {
@@ -127,7 +128,7 @@ std::string EncodeText(const ColumnCodec& column, Datum datum) {
   if (zone != nullptr) {
     // Such a column's other times name no zone. Only an hour that occurs twice needs its offset.
     std::string local = LocalTimeText(column, datum);
-    if (Parse(column, local) == datum) return local;
+    if (ParseAsColumn(column, local) == datum) return local;
   }
   return ToUtf8(DatumGetCString(CallNeutrally(zone, FunctionsOf(column).output, datum)));
 }

@@ -48,8 +48,6 @@ constexpr auto kJavaFields = std::to_array<std::pair<std::string_view, std::stri
     {"Z", "TZHTZM"},  {"XXX", "TZH:TZM"}, {"xxx", "TZH:TZM"},
 });
 
-bool IsLetter(char byte) { return pg_ascii_tolower(byte) != pg_ascii_toupper(byte); }
-
 std::string Upper(std::string_view text) {
   std::string upper(text);
   std::ranges::transform(upper, upper.begin(), pg_ascii_toupper);

@@ -25,6 +25,8 @@ struct TimeFormat {
   [[nodiscard]] bool Has(plan::TimeField::Unit unit) const;
 };
 
+inline bool IsLetter(char byte) { return pg_ascii_tolower(byte) != pg_ascii_toupper(byte); }
+
 // Refuses a Java pattern, a likely slip, and a pattern whose meaning depends on the session.
 TimeFormat ParseTimeFormat(std::string_view pattern);
 

@@ -21,7 +21,7 @@ constexpr pg_time_t kFirstTime = -5'364'662'400;
 constexpr pg_time_t kLastTime = 7'258'118'400;
 constexpr int64_t kEpochShift = kMillisFrom1970To2000 / 1000;
 
-plan::TimeZone Describe(const pg_tz* zone) {
+plan::TimeZone DescribeZone(const pg_tz* zone) {
   plan::TimeZone table;
   pg_time_t time = kFirstTime;
   while (time < kLastTime) {
@@ -44,7 +44,7 @@ plan::TimeZone Describe(const pg_tz* zone) {
 // An abbreviation such as MSK has meant several offsets. AT TIME ZONE goes by its meaning at the
 // time, and date_trunc by its zone, so the table covers only the last years, in which both agree.
 plan::TimeZone DescribeAbbreviation(pg_tz* zone, const std::string& abbreviation) {
-  const plan::TimeZone whole = Describe(zone);
+  const plan::TimeZone whole = DescribeZone(zone);
   const int32_t offset = *whole.offsets().rbegin();
   const auto agrees_from = [&](int index) {
     const TimestampTz start = whole.boundaries(index) * USECS_PER_SEC;
@@ -70,7 +70,7 @@ const plan::TimeZone& TableOf(pg_tz* zone, const std::string& abbreviation = "")
   const std::pair key(zone, abbreviation);
   if (!tables.contains(key)) {
     tables.emplace(
-        key, abbreviation.empty() ? Describe(zone) : DescribeAbbreviation(zone, abbreviation));
+        key, abbreviation.empty() ? DescribeZone(zone) : DescribeAbbreviation(zone, abbreviation));
   }
   return tables.at(key);
 }

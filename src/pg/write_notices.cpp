@@ -41,7 +41,7 @@ void EndLevel(int depth, bool is_committed) noexcept {
   std::erase_if(written_tables, [](const auto& entry) { return entry.second.empty(); });
 }
 
-void OnTransaction(XactEvent event, void* /*unused*/) noexcept {
+void NoteTransactionEnd(XactEvent event, void* /*unused*/) noexcept {
   if (event == XACT_EVENT_ABORT || event == XACT_EVENT_COMMIT || event == XACT_EVENT_PREPARE) {
     EndLevel(1, event != XACT_EVENT_ABORT);
   }
@@ -63,7 +63,7 @@ int WatchTransaction() {
   static bool is_registered = false;
   return CallPostgres([]() noexcept {
     if (!is_registered) {
-      RegisterXactCallback(OnTransaction, nullptr);
+      RegisterXactCallback(NoteTransactionEnd, nullptr);
       RegisterSubXactCallback(OnSubtransaction, nullptr);
       is_registered = true;
     }

@@ -61,8 +61,8 @@ RestrictInfo* AmongValues(PlannerInfo* root, const RestrictInfo* join, const OpE
   return NewCondition(root, As<Expr>(among), join->security_level);
 }
 
-void AddPath(PlannerInfo* root, RelOptInfo* join, const TableInfo& table, Path* values,
-             RestrictInfo* condition) noexcept {
+void AddKeyListPath(PlannerInfo* root, RelOptInfo* join, const TableInfo& table, Path* values,
+                    RestrictInfo* condition) noexcept {
   const OpExpr* equality = AsEquality(condition, table.relation, values->parent);
   if (equality == nullptr || !NeedsOnlyColumnsOf(root, join, table.relation)) return;
   const Conditions for_one_value(root, table, list_make1(condition));
@@ -109,7 +109,7 @@ void ConsiderJoin(PlannerInfo* root, RelOptInfo* join, RelOptInfo* outer, RelOpt
   } else if (type != JOIN_INNER || !extra->inner_unique) {
     return;
   }
-  AddPath(root, join, *table, values, Nth<RestrictInfo>(extra->restrictlist, 0));
+  AddKeyListPath(root, join, *table, values, Nth<RestrictInfo>(extra->restrictlist, 0));
 }
 
 }  // namespace

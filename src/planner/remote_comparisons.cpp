@@ -40,7 +40,7 @@ constexpr auto kComparisons = std::to_array<Comparison>({
     {.name = "!~~*", .function = plan::LIKE, .is_negated = true, .ignores_case = true},
 });
 
-Comparison Find(Oid operator_id) noexcept {
+Comparison FindComparison(Oid operator_id) noexcept {
   const auto* found = std::ranges::find(kComparisons, BuiltInName(operator_id), &Comparison::name);
   return found == kComparisons.end() ? Comparison{} : *found;
 }
@@ -70,12 +70,12 @@ Expr* CallLowerOnElements(Expr* array, Oid collation) noexcept {
 }  // namespace
 
 plan::Function ComparisonOf(Oid operator_id) noexcept {
-  const plan::Function function = Find(operator_id).function;
+  const plan::Function function = FindComparison(operator_id).function;
   return function == plan::LIKE ? plan::FUNCTION_UNSPECIFIED : function;
 }
 
 bool Translator::IsComparisonOrLike(Oid operator_id) noexcept {
-  return Find(operator_id).function != plan::FUNCTION_UNSPECIFIED;
+  return FindComparison(operator_id).function != plan::FUNCTION_UNSPECIFIED;
 }
 
 RemoteExpression* Translator::TranslateComparison(const OpExpr* call) noexcept {
@@ -87,7 +87,7 @@ RemoteExpression* Translator::TranslateComparison(const OpExpr* call) noexcept {
 RemoteExpression* Translator::Compare(Oid operator_id, Oid collation, RemoteExpression* left,
                                       RemoteExpression* right) noexcept {
   if (left == nullptr || right == nullptr) return nullptr;
-  const Comparison comparison = Find(operator_id);
+  const Comparison comparison = FindComparison(operator_id);
   const plan::Function function = comparison.function;
   const Kind a = left->type.kind;
   const Kind b = right->type.kind;

@@ -142,7 +142,7 @@ constexpr auto kArithmetic = std::to_array<std::pair<std::string_view, plan::Fun
     {"%", plan::MODULO},
 });
 
-const KnownFunction* Find(Oid function_id) {
+const KnownFunction* FindFunction(Oid function_id) {
   const auto* known = std::ranges::find(kFunctions, function_id, &KnownFunction::id);
   return known == kFunctions.end() ? nullptr : known;
 }
@@ -169,7 +169,7 @@ std::string_view BuiltInName(Oid operator_id) noexcept {
 
 RemoteExpression* Translator::TranslateOperator(const OpExpr* call, Kind kind) noexcept {
   if (IsComparisonOrLike(call->opno)) return TranslateComparison(call);
-  if (const KnownFunction* known = Find(get_opcode(call->opno))) {
+  if (const KnownFunction* known = FindFunction(get_opcode(call->opno))) {
     return Apply(*known, call->args, call->inputcollid, kind);
   }
   const plan::Function arithmetic = ArithmeticOf(call->opno);
@@ -184,7 +184,7 @@ RemoteExpression* Translator::TranslateOperator(const OpExpr* call, Kind kind) n
 }
 
 RemoteExpression* Translator::TranslateFunction(const FuncExpr* call, Kind kind) noexcept {
-  const KnownFunction* known = Find(call->funcid);
+  const KnownFunction* known = FindFunction(call->funcid);
   return known ? Apply(*known, call->args, call->inputcollid, kind)
                : TranslateCastFunction(call, kind);
 }

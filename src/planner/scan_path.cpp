@@ -15,8 +15,8 @@ extern "C" {
 namespace hbase_fdw {
 namespace {
 
-void AddPath(PlannerInfo* root, RelOptInfo* relation, const ScanSpec& spec,
-             const Conditions& conditions, Relids outer, List* pathkeys = NIL) noexcept {
+void AddScanPath(PlannerInfo* root, RelOptInfo* relation, const ScanSpec& spec,
+                 const Conditions& conditions, Relids outer, List* pathkeys = NIL) noexcept {
   const Estimate estimate = EstimateRead(root, spec, conditions);
   add_path(relation, NewScanPath(root, relation, {estimate.rows, estimate.startup, estimate.total},
                                  pathkeys, outer, PathPrivate(*TableInfo::Of(relation), spec)));
@@ -72,9 +72,9 @@ void AddParameterizedPaths(PlannerInfo* root, const TableInfo& table) noexcept {
     const ParamPathInfo* join = get_baserel_parampathinfo(root, table.relation, outer);
     const Conditions conditions(root, table, join->ppi_clauses);
     if (!conditions.narrows_by_join()) continue;
-    AddPath(root, table.relation, RowScan(table, conditions), conditions, outer);
+    AddScanPath(root, table.relation, RowScan(table, conditions), conditions, outer);
     if (table.early_grouping && !conditions.is_lookup()) {
-      AddPath(root, table.relation, *table.early_grouping, conditions, outer);
+      AddScanPath(root, table.relation, *table.early_grouping, conditions, outer);
     }
   }
 }
@@ -92,18 +92,18 @@ void GetForeignPaths(PlannerInfo* root, RelOptInfo* relation, Oid /*relation_id*
   const Conditions conditions(root, table);
   AddParameterizedPaths(root, table);
   if (table.early_grouping != nullptr) {
-    AddPath(root, relation, *table.early_grouping, conditions, relation->lateral_relids);
+    AddScanPath(root, relation, *table.early_grouping, conditions, relation->lateral_relids);
     return;
   }
   ScanSpec unordered = RowScan(table, conditions);
   ScanSpec ordered = unordered;
   PushLimit(root, table, conditions, NIL, unordered);
-  AddPath(root, relation, unordered, conditions, relation->lateral_relids);
+  AddScanPath(root, relation, unordered, conditions, relation->lateral_relids);
 
   if (conditions.is_lookup()) return;
   if (List* pathkeys = OrderByKey(root, table, conditions, ordered)) {
     PushLimit(root, table, conditions, pathkeys, ordered);
-    AddPath(root, relation, ordered, conditions, relation->lateral_relids, pathkeys);
+    AddScanPath(root, relation, ordered, conditions, relation->lateral_relids, pathkeys);
   }
 }
 

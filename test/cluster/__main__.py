@@ -19,6 +19,8 @@ def parse_arguments() -> argparse.Namespace:
         "--secured", action="store_true", help="give a new cluster Kerberos and TLS"
     )
     parser.add_argument("--hdfs", action="store_true", help="put a new cluster on HDFS")
+    parser.add_argument("--hbase", metavar="VERSION", help="run a new cluster's servers on it")
+    parser.add_argument("--java-8", metavar="PROGRAM", help="and on this JVM")
     actions = parser.add_subparsers(dest="action", required=True)
     actions.add_parser("up", help="start what is not running, and install what is built")
     extension = actions.add_parser("install-extension", help="install from a CMake build directory")
@@ -39,6 +41,8 @@ def main() -> int:
         with_thrift=arguments.thrift,
         secured=arguments.secured,
         with_hdfs=arguments.hdfs,
+        hbase_version=arguments.hbase,
+        java_8=arguments.java_8,
     )
     if arguments.action == "run":
         with running_cluster(arguments.directory, settings):

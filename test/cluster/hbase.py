@@ -245,12 +245,13 @@ class HBase:
         if self._settings.secured:
             options = [*options, f"-Djava.security.krb5.conf={self.realm.configuration}"]
             options.append(f"-Djdk.net.hosts.file={self._configuration / 'hosts'}")
-        return java_command(
-            configuration or self._configuration,
-            scratch,
-            options,
-            with_phoenix=self._settings.with_phoenix,
-        )
+        configuration = configuration or self._configuration
+        version = self._settings.hbase_version
+        if version and name in ["master", *self._settings.region_server_names]:
+            class_path = f"servers-{version}"
+            return java_command(configuration, scratch, options, class_path, self._settings.java_8)
+        class_path = "phoenix" if self._settings.with_phoenix else "hbase"
+        return java_command(configuration, scratch, options, class_path)
 
     def _configure(self) -> None:
         self._configuration.mkdir(parents=True, exist_ok=True)

@@ -27,15 +27,19 @@ QUICK_START = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
 
 
 def java_command(
-    configuration: Path, scratch: Path, options: Sequence[str], *, with_phoenix: bool
+    configuration: Path,
+    scratch: Path,
+    options: Sequence[str],
+    class_path: str,
+    java_8: str | None = None,
 ) -> list[str]:
     """A command that lacks only the main class and its arguments."""
     peers = BUILD / "peers"
-    jars = (peers / ("phoenix.classpath" if with_phoenix else "hbase.classpath")).read_text()
+    jars = (peers / f"{class_path}.classpath").read_text()
     scratch.mkdir(parents=True, exist_ok=True)
     return [
-        "java",
-        *(f"--add-opens={package}=ALL-UNNAMED" for package in _OPENED_PACKAGES),
+        java_8 or "java",
+        *(f"--add-opens={package}=ALL-UNNAMED" for package in _OPENED_PACKAGES if not java_8),
         "-XX:+PerfDisableSharedMem",  # A killed JVM would leave its counters in /tmp.
         "-Djava.net.preferIPv4Stack=true",
         "-Dorg.apache.hbase.thirdparty.io.netty.tryReflectionSetAccessible=true",

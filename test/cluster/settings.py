@@ -22,6 +22,9 @@ class Settings:
     secured: bool = False
     # The jar is then also on the servers' class path.
     with_hdfs: bool = False
+    # The master's and region servers' Maven version and JVM, if not those of their clients.
+    hbase_version: str | None = None
+    java_8: str | None = None
     ports: dict[str, int] = field(default_factory=dict, compare=False)
 
     @property

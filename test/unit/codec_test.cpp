@@ -42,7 +42,6 @@ void ExpectUnwritable(const StoredType& stored, const Value& value) {
 Stored Binary(Kind kind, Codec::Form form) { return {kind, ENCODING_BINARY, form}; }
 Stored Phoenix(Kind kind, Codec::Form form) { return {kind, ENCODING_PHOENIX, form}; }
 Stored Ordered(Kind kind, Codec::Form form) { return {kind, ENCODING_ORDERED, form}; }
-Stored Text(Kind kind, Codec::Form form = Codec::TEXT) { return {kind, ENCODING_TEXT, form}; }
 
 TEST(Decimal, ConvertsAsItsDigitsRead) {
   std::mt19937_64 random(1);

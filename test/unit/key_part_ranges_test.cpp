@@ -164,14 +164,14 @@ std::optional<std::string> Spell(const StoredType& stored, const Value& value) {
   return text;
 }
 
-struct Row {
+struct KeyedRow {
   Value value;
   std::string bytes;
 };
 
 // The samples that the codec can hold, and whatever other spellings decode.
-std::vector<Row> RowsOf(const StoredType& stored) {
-  std::vector<Row> rows;
+std::vector<KeyedRow> RowsOf(const StoredType& stored) {
+  std::vector<KeyedRow> rows;
   for (const Value& value : Samples(stored.type.kind)) {
     try {
       const auto text = HoldsCharacters(stored) ? Spell(stored, value) : "";
@@ -210,7 +210,7 @@ bool Contains(const RangeSet& ranges, std::string_view bytes) {
 // Which comparisons admit no other rows at all.
 enum class Tight : uint8_t { kAll, kEquality, kMostly };
 
-void CheckComparisons(const StoredType& stored, const std::vector<Row>& rows, Tight tight) {
+void CheckComparisons(const StoredType& stored, const std::vector<KeyedRow>& rows, Tight tight) {
   int others = 0;
   int skipped = 0;
   for (const Value& constant : Samples(stored.type.kind)) {
@@ -227,7 +227,7 @@ void CheckComparisons(const StoredType& stored, const std::vector<Row>& rows, Ti
                                 stored.codec.encoding() != ENCODING_ORDERED;
       const bool is_tight =
           (tight == Tight::kAll && !has_prefixes) || (tight == Tight::kEquality && is_equality);
-      for (const Row& row : rows) {
+      for (const KeyedRow& row : rows) {
         const bool passes = holds(Compare(stored.type.kind, row.value, constant));
         const bool is_read = Contains(ranges, row.bytes);
         if (!passes && (is_equality || NarrowsByOrder(stored))) {
@@ -245,18 +245,18 @@ void CheckComparisons(const StoredType& stored, const std::vector<Row>& rows, Ti
   EXPECT_GE(skipped, others / 2);
 }
 
-void CheckOrder(const StoredType& stored, std::vector<Row> rows, PartOrder expected) {
+void CheckOrder(const StoredType& stored, std::vector<KeyedRow> rows, PartOrder expected) {
   ASSERT_EQ(OrderOfValues(stored), expected);
   if (expected == PartOrder::kNone) return;
   // FF ends a descending value only if no value holds it.
   if (stored.codec.descending() && stored.type.kind == Type::BYTEA) {
-    std::erase_if(rows, [](const Row& row) {
+    std::erase_if(rows, [](const KeyedRow& row) {
       return std::get<std::string_view>(row.value).find('\0') != std::string_view::npos;
     });
   }
   const bool splits =
       expected == PartOrder::kNegativesLast || expected == PartOrder::kNegativesFirst;
-  std::ranges::sort(rows, {}, [&](const Row& row) {
+  std::ranges::sort(rows, {}, [&](const KeyedRow& row) {
     std::string key = row.bytes + (expected == PartOrder::kDescending ? "\xFF" : "");
     if (splits) key[0] = static_cast<char>(key[0] ^ '\x80');
     return key;
@@ -264,7 +264,7 @@ void CheckOrder(const StoredType& stored, std::vector<Row> rows, PartOrder expec
   if (expected == PartOrder::kDescending || expected == PartOrder::kNegativesFirst) {
     std::ranges::reverse(rows);
   }
-  EXPECT_TRUE(std::ranges::is_sorted(rows, [&](const Row& left, const Row& right) {
+  EXPECT_TRUE(std::ranges::is_sorted(rows, [&](const KeyedRow& left, const KeyedRow& right) {
     return std::is_lt(Compare(stored.type.kind, left.value, right.value));
   }));
 }
@@ -277,7 +277,7 @@ void Check(Stored stored, Tight tight, PartOrder order, std::optional<PartOrder>
   for (const bool descending : {false, true}) {
     SCOPED_TRACE(fmt::format("line {}, encoding {}, form {}, descending {}", where.line(),
                              int{stored.codec.encoding()}, int{stored.codec.form()}, descending));
-    const std::vector<Row> rows = RowsOf(stored.Canonical().Descending(descending));
+    const std::vector<KeyedRow> rows = RowsOf(stored.Canonical().Descending(descending));
     ASSERT_GE(rows.size(), 2);
     CheckComparisons(stored, rows, tight);
     CheckOrder(stored, rows,
@@ -289,8 +289,6 @@ Stored WithLayout(Stored stored, std::initializer_list<TimeField::Unit> units) {
   for (const TimeField::Unit unit : units) stored.codec.add_layout()->set_unit(unit);
   return stored;
 }
-
-Stored Text(Kind kind, Codec::Form form = Codec::TEXT) { return {kind, ENCODING_TEXT, form}; }
 
 using enum PartOrder;
 using enum Tight;
@@ -403,7 +401,7 @@ size_t CheckLike(const StoredType& stored, const std::string& pattern,
                  const std::vector<std::string_view>& matches) {
   const RangeSet ranges = PartsLike(stored, pattern);
   size_t skipped = 0;
-  for (const Row& row : RowsOf(stored)) {
+  for (const KeyedRow& row : RowsOf(stored)) {
     if (Contains(ranges, row.bytes)) continue;
     ++skipped;
     EXPECT_EQ(std::ranges::count(matches, std::get<std::string_view>(row.value)), 0)

@@ -119,4 +119,8 @@ inline const plan::Charset& SomeGbk() {
   return kCharset;
 }
 
+inline Stored Text(Kind kind, plan::Codec::Form form = plan::Codec::TEXT) {
+  return {kind, plan::ENCODING_TEXT, form};
+}
+
 }  // namespace hbase_fdw

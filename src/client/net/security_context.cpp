@@ -32,7 +32,7 @@ struct Output : gss_buffer_desc {
   }
 };
 
-std::string Describe(OM_uint32 status, int kind) {
+std::string GssMessage(OM_uint32 status, int kind) {
   OM_uint32 minor = 0;
   OM_uint32 next = 0;
   Output text;
@@ -141,7 +141,7 @@ std::string SecurityContext::Unwrap(std::string_view token, bool must_be_encrypt
 void SecurityContext::Check(OM_uint32 major, OM_uint32 minor) const {
   if (major == GSS_S_COMPLETE) return;
   throw NotAuthenticated(
-      server_, minor != 0 ? Describe(minor, GSS_C_MECH_CODE) : Describe(major, GSS_C_GSS_CODE));
+      server_, minor != 0 ? GssMessage(minor, GSS_C_MECH_CODE) : GssMessage(major, GSS_C_GSS_CODE));
 }
 
 }  // namespace hbase_fdw::net

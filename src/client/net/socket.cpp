@@ -15,7 +15,7 @@
 namespace hbase_fdw::net {
 namespace {
 
-std::string Describe(int error) { return std::generic_category().message(error); }
+std::string SystemMessage(int error) { return std::generic_category().message(error); }
 
 void Enable(int descriptor, int level, int option) {
   const int on = 1;
@@ -79,9 +79,9 @@ void Socket::TryNextAddress(int last_error, Duration now) {
     Enable(descriptor_, SOL_SOCKET, SO_KEEPALIVE);
     return;
   }
-  throw CouldNotConnect(
-      Remedy::kRelocate, address_,
-      last_error == ETIMEDOUT ? "No answer came within \"connect_timeout\"" : Describe(last_error));
+  throw CouldNotConnect(Remedy::kRelocate, address_,
+                        last_error == ETIMEDOUT ? "No answer came within \"connect_timeout\""
+                                                : SystemMessage(last_error));
 }
 
 void Socket::AddSockets(std::vector<pollfd>& sockets, bool wants_to_send) const {
@@ -107,7 +107,7 @@ size_t Socket::Receive(std::span<char> buffer) {
 size_t Socket::BytesMoved(ssize_t result) const {
   if (result >= 0) return static_cast<size_t>(result);
   if (errno == EAGAIN || errno == EINTR) return 0;
-  throw ConnectionLost(address_, Describe(errno));
+  throw ConnectionLost(address_, SystemMessage(errno));
 }
 
 void Socket::CloseDescriptor() {

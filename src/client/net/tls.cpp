@@ -24,7 +24,7 @@ unsigned long TakeError() {
   return error;
 }
 
-std::string Describe(unsigned long error) {
+std::string OpenSslMessage(unsigned long error) {
   if (ERR_GET_LIB(error) == ERR_LIB_SYS)
     return std::generic_category().message(ERR_GET_REASON(error));
   const char* reason = ERR_reason_error_string(error);
@@ -35,7 +35,7 @@ std::string Describe(unsigned long error) {
 void CheckLoaded(int result, const char* option) {
   if (result == 1) return;
   throw SecurityFailure(fmt::format(R"(could not load the file that option "{}" names)", option),
-                        Describe(TakeError()) + ".",
+                        OpenSslMessage(TakeError()) + ".",
                         "It must be in PEM format, without a passphrase, and readable by the "
                         "account that runs PostgreSQL.");
 }
@@ -83,7 +83,7 @@ Tls::Tls(const TlsOptions& options, Address server, const Socket& socket)
   const bool is_set_up = SSL_set_fd(session, socket.descriptor()) == 1 &&
                          (!is_name || SSL_set_tlsext_host_name(session, host) == 1) &&
                          (options.mode != Mode::kVerifyName || SSL_set1_host(session, host) == 1);
-  if (!is_set_up) throw CouldNotConnect(Remedy::kGiveUp, server_, Describe(TakeError()));
+  if (!is_set_up) throw CouldNotConnect(Remedy::kGiveUp, server_, OpenSslMessage(TakeError()));
 }
 
 Tls::Progress Tls::Handshake() {
@@ -120,7 +120,7 @@ size_t Tls::BytesMoved(int result, size_t count) {
   if (outcome == SSL_ERROR_WANT_READ || outcome == SSL_ERROR_WANT_WRITE) return 0;
   const unsigned long error = TakeError();
   ThrowIfRefused(error);  // Under TLS 1.3, that comes after the handshake.
-  throw ConnectionLost(server_, Describe(error));
+  throw ConnectionLost(server_, OpenSslMessage(error));
 }
 
 void Tls::ThrowIfRefused(unsigned long error) const {
@@ -136,7 +136,7 @@ void Tls::ThrowIfRefused(unsigned long error) const {
   if (ERR_GET_REASON(error) >= SSL_AD_REASON_OFFSET) {
     throw SecurityFailure(
         fmt::format("HBase server {} refused the TLS connection", server_.ToString()),
-        Describe(error) + ".",
+        OpenSslMessage(error) + ".",
         R"(If it wants a certificate, name one that it trusts in the user mapping's options "sslcert" and "sslkey".)");
   }
 }

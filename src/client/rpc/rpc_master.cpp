@@ -35,7 +35,7 @@ wire::TableRequest RequestFor(const std::string& table) {
   return request;
 }
 
-TableDescription Describe(const wire::TableSchema& schema) {
+TableDescription DescriptionOf(const wire::TableSchema& schema) {
   TableDescription table;
   table.name = FromWire(schema.name());
   for (const auto& family : schema.families()) {
@@ -209,7 +209,8 @@ std::vector<TableDescription> RpcMaster::DescribeTables() {
   const auto response =
       Ask<wire::GetTableDescriptorsResponse>("GetTableDescriptors", wire::Empty(), "");
   std::vector<TableDescription> tables;
-  for (const wire::TableSchema& schema : response.schemas()) tables.push_back(Describe(schema));
+  for (const wire::TableSchema& schema : response.schemas())
+    tables.push_back(DescriptionOf(schema));
   return tables;
 }
 
@@ -225,7 +226,7 @@ wire::TableSchema RpcMaster::FetchSchema(const std::string& table) {
 }
 
 TableDescription RpcMaster::DescribeTable(const std::string& table) {
-  return Describe(FetchSchema(table));
+  return DescriptionOf(FetchSchema(table));
 }
 
 bool RpcMaster::IsEnabled(const std::string& table) {
@@ -272,7 +273,7 @@ void RpcMaster::ReplaceSchema(const std::string& table, wire::TableSchema schema
 
 void RpcMaster::ChangeAttributes(const std::string& table, const AttributeEdit& edit) {
   wire::TableSchema schema = FetchSchema(table);
-  Change(schema, edit(Describe(schema).attributes));
+  Change(schema, edit(DescriptionOf(schema).attributes));
   ReplaceSchema(table, std::move(schema));
 }
 

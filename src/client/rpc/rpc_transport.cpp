@@ -24,9 +24,14 @@ CallPointer<std::monostate> RpcTransport::StartPing(const Address& server) {
     return Then(registry_.quorum().StartRead(server, "hbaseid"),
                 [](const Znode&) { return std::monostate(); });
   }
-  return Then(pool_.Start(kRegistryService, {server, ""},
-                          {"GetClusterId", wire::Empty(), options().connect_timeout}),
-              [](const Reply&) { return std::monostate(); });
+  auto ping = Then(pool_.Start(kRegistryService, {server, ""},
+                               {"GetClusterId", wire::Empty(), options().connect_timeout}),
+                   [](const Reply&) { return std::monostate(); });
+  // Before HBase 2.5 a region server lacks the service, and to say so is to answer.
+  return Catch(std::move(ping), [](const CallError& failure) {
+    if (failure.state() != sqlstate::kFeatureNotSupported) throw CallError(failure);
+    return std::monostate();
+  });
 }
 
 std::vector<Region> RpcTransport::ListRegions(const std::string& table) {

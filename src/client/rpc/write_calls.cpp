@@ -19,7 +19,8 @@ struct Asked {
   bool is_conditional;
 };
 
-void Describe(const std::string& key, const RowCondition& condition, wire::Condition& message) {
+void DescribeCondition(const std::string& key, const RowCondition& condition,
+                       wire::Condition& message) {
   message.set_row(key);
   if (condition.version) {
     message.mutable_time_range()->set_from(*condition.version);
@@ -109,7 +110,8 @@ CallPointer<WriteOutcomes> StartWrites(ConnectionPool& pool, std::span<const Reg
     for (const RowWrite* row : rows) {
       AddMutation(*row, true, actions, cell_block);
       AddMutation(*row, false, actions, cell_block);
-      if (row->condition) Describe(row->key, *row->condition, *actions.mutable_condition());
+      if (row->condition)
+        DescribeCondition(row->key, *row->condition, *actions.mutable_condition());
     }
     // No reader may see a row's Put without its Delete.
     if (std::cmp_greater(actions.actions_size(), rows.size())) actions.set_atomic(true);

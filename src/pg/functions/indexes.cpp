@@ -147,7 +147,7 @@ void CheckNewIndex(const IndexedTable& table, const IndexDefinition& index) {
   }
 }
 
-const char* NameOf(plan::IndexState state) {
+const char* StateName(plan::IndexState state) {
   if (state == plan::INDEX_READY) return "ready";
   if (state == plan::INDEX_BUILDING) return "building";
   return state == plan::INDEX_HIDDEN ? "hidden" : "stale";
@@ -167,7 +167,7 @@ HBASE_FDW_FUNCTION(hbase_indexes) {
       columns.push_back(own != nullptr ? ToUtf8(own->name) : indexed.name());
     }
     call.AddRow({TextField(index.name()), TextArrayField(columns),
-                 TextField(NameOf(table.Remote(index).State())),
+                 TextField(StateName(table.Remote(index).State())),
                  TextField(table.stored.name + index.table_suffix())});
   }
 }

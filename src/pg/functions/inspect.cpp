@@ -66,7 +66,7 @@ std::string InstalledJar() {
   return std::string(directory.data()) + "/extension/hbase_fdw-coprocessor.jar";
 }
 
-const char* NameOf(Finding::Status status) {
+const char* StatusName(Finding::Status status) {
   if (status == Finding::Status::kOk) return "ok";
   return status == Finding::Status::kWarning ? "warning" : "error";
 }
@@ -85,7 +85,7 @@ HBASE_FDW_FUNCTION(hbase_check) {
                     MappedTables(server.id)};
   call.StartRows();
   for (const Finding& finding : Diagnose(setup, BackendProcess())) {
-    call.AddRow({TextField(finding.item), TextField(NameOf(finding.status)),
+    call.AddRow({TextField(finding.item), TextField(StatusName(finding.status)),
                  TextField(finding.detail),
                  finding.hint.empty() ? Field() : TextField(finding.hint)});
   }
