@@ -1,5 +1,6 @@
 package hbasefdw.page;
 
+import hbasefdw.page.LargeRowException.Remedy;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -9,18 +10,6 @@ import java.util.concurrent.atomic.AtomicLong;
  * smaller ones. Only a large row, which cannot be divided, may have to come again later.
  */
 public final class PageMemory implements AutoCloseable {
-  /** A row does not fit, now or ever. */
-  public static final class LargeRowException extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
-    public final boolean mayFitLater;
-
-    LargeRowException(String message, boolean mayFitLater) {
-      super(message);
-      this.mayFitLater = mayFitLater;
-    }
-  }
-
   private static final int MAX_ROW_MEGABYTES = 64;
 
   /** Granted even beyond the limit. PageTurn bounds the number of pages. */
@@ -55,13 +44,14 @@ public final class PageMemory implements AutoCloseable {
   /** One page at a time may go beyond the limit for this, so that each gets its turn. */
   public void holdRowOf(long bytes) {
     if (bytes > MAX_ROW_MEGABYTES << 20) {
-      throw new LargeRowException("a row has over " + MAX_ROW_MEGABYTES + " MB", false);
+      throw new LargeRowException("a row has over " + MAX_ROW_MEGABYTES + " MB", Remedy.PLAIN_SCAN);
     }
     long more = bytes - rowBytes;
     while (more > 0) {
       long before = usedByAll.get();
       if (before - granted > Math.max(limit, LEAST_BYTES)) {
-        throw new LargeRowException("Other pages hold the memory that a large row needs", true);
+        throw new LargeRowException(
+            "Other pages hold the memory that a large row needs", Remedy.RETRY);
       }
       if (usedByAll.compareAndSet(before, before + more)) {
         granted += more;

@@ -1,11 +1,10 @@
 package hbasefdw.page;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import hbasefdw.page.PageMemory.LargeRowException;
+import hbasefdw.page.LargeRowException.Remedy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -29,15 +28,12 @@ class PageMemoryTest {
     try (PageMemory second = new PageMemory(HEAP, used)) {
       try (PageMemory first = new PageMemory(HEAP, used)) {
         first.holdRowOf(40 * MEGABYTE);
-        assertTrue(
-            assertThrows(LargeRowException.class, () -> second.holdRowOf(3 * MEGABYTE))
-                .mayFitLater);
+        assertEquals(Remedy.RETRY, remedyFor(second, 3 * MEGABYTE));
         first.holdRowOf(50 * MEGABYTE);
         assertEquals(50 * MEGABYTE, used.get());
       }
       second.holdRowOf(60 * MEGABYTE);
-      assertFalse(
-          assertThrows(LargeRowException.class, () -> second.holdRowOf(65 * MEGABYTE)).mayFitLater);
+      assertEquals(Remedy.PLAIN_SCAN, remedyFor(second, 65 * MEGABYTE));
     }
     assertEquals(0, used.get());
   }
@@ -52,5 +48,9 @@ class PageMemoryTest {
     assertTrue(used.get() <= 48 * MEGABYTE, used + " bytes");
     pages.forEach(PageMemory::close);
     assertEquals(0, used.get());
+  }
+
+  private static Remedy remedyFor(PageMemory memory, long rowBytes) {
+    return assertThrows(LargeRowException.class, () -> memory.holdRowOf(rowBytes)).remedy;
   }
 }

@@ -2,6 +2,7 @@ package hbasefdw.endpoint;
 
 import hbasefdw.indexing.Indexing;
 import hbasefdw.page.IndexTask;
+import hbasefdw.page.LargeRowException;
 import hbasefdw.page.PageMemory;
 import hbasefdw.page.PageProgress;
 import hbasefdw.page.PageTask;
@@ -11,7 +12,6 @@ import hbasefdw.source.PageReader;
 import hbasefdw.source.RegionCache;
 import hbasefdw.source.RegionCuts;
 import hbasefdw.source.RegionLease;
-import hbasefdw.source.RowTooLargeException;
 import hbasefdw.source.Switch;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -69,13 +69,13 @@ final class RegionPages {
       throw e.getCause();
     } catch (PlanException e) {
       return PageTask.unsupported(e.getMessage());
-    } catch (PageMemory.LargeRowException e) {
-      if (e.mayFitLater) {
+    } catch (LargeRowException e) {
+      if (e.remedy == LargeRowException.Remedy.RETRY) {
         throw refusal(e.getMessage());
       }
-      return PageTask.unsupported(e.getMessage());
-    } catch (RowTooLargeException e) {
-      return PageTask.failed(e.getMessage());
+      return e.remedy == LargeRowException.Remedy.PLAIN_SCAN
+          ? PageTask.unsupported(e.getMessage())
+          : PageTask.failed(e.getMessage());
     } catch (RuntimeException | Error e) {
       // HBase would send these as a plain IOException, which invites retries.
       LOG.error("hbase_fdw could not compute a page", e);

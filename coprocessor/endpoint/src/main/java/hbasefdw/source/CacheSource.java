@@ -3,6 +3,7 @@ package hbasefdw.source;
 import hbasefdw.cache.Chunk;
 import hbasefdw.cache.ChunkMap;
 import hbasefdw.page.ChunkUser;
+import hbasefdw.page.LargeRowException;
 import hbasefdw.page.PageTask;
 import hbasefdw.page.Slice;
 import java.io.IOException;
@@ -82,7 +83,7 @@ final class CacheSource implements AutoCloseable {
   private boolean enter(RowRange wanted) throws IOException {
     try {
       chunk = hasMetLargeRow ? null : finder.find(wanted);
-    } catch (RowTooLargeException e) {
+    } catch (LargeRowException e) {
       // A chunk reaches beyond what is wanted, so the row may be none of this page's.
       hasMetLargeRow = true;
       chunk = null;

@@ -1,6 +1,6 @@
 package hbasefdw.source;
 
-import hbasefdw.page.PageMemory.LargeRowException;
+import hbasefdw.page.LargeRowException;
 import hbasefdw.page.ScannerReason;
 import hbasefdw.source.hfile.CorruptBlockException;
 import hbasefdw.source.hfile.PrivateApi;
@@ -28,7 +28,6 @@ final class FileFaults {
         | NotServingRegionException
         | CallerDisconnectedException
         | LargeRowException
-        | RowTooLargeException
         | CorruptBlockException e) {
       throw e;
     } catch (LinkageError e) {

@@ -1,6 +1,7 @@
 package hbasefdw.source;
 
 import hbasefdw.page.CellAddress;
+import hbasefdw.page.LargeRowException;
 import hbasefdw.page.RawBatch;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -77,7 +78,7 @@ final class RowSummaries {
   private void charge(CellMap map, long bytes) {
     mapBytes += bytes;
     if (mapBytes > MAX_MAP_MEGABYTES << 20) {
-      throw new RowTooLargeException(
+      throw new LargeRowException(
           String.format(
               map.isStamped
                   ? "family \"%s\" of row \"%s\" is too large for an hour of a series, at over %d MB"
@@ -85,7 +86,8 @@ final class RowSummaries {
                       + " read it through a table with layout 'cells'",
               Bytes.toStringBinary(map.family),
               Bytes.toStringBinary(batch.key(batch.size() - 1)),
-              MAX_MAP_MEGABYTES));
+              MAX_MAP_MEGABYTES),
+          LargeRowException.Remedy.NONE);
     }
     batch.expectBytes(mapBytes);
   }

@@ -156,6 +156,19 @@ class ColumnCacheTest {
     }
   }
 
+  /** The range is long enough for a chunk, which would run on into the row. */
+  @Test
+  void aRowThatNoPageCanHoldDoesNotFailTheRangeBeforeIt() throws IOException {
+    try (LocalRegion local = loaded()) {
+      byte[] large = Bytes.toBytes(ROWS);
+      local.region().put(new Put(large).addColumn(MAIN, LABEL, new byte[65 << 20]));
+      local.region().flush(true);
+      Ledger question = new Ledger();
+      question.query.range(null, Query.bound(large, false));
+      assertEquals(ROWS, question.askEndpoint(local.region()).totals.get("rows <x>"));
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"0", "2k"})
   void aCacheThatIsOffOrTooSmallOnlyCostsSpeed(String size) throws IOException {
