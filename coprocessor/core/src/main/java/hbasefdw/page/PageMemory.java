@@ -47,7 +47,10 @@ public final class PageMemory implements AutoCloseable {
       throw new LargeRowException("a row has over " + MAX_ROW_MEGABYTES + " MB", Remedy.PLAIN_SCAN);
     }
     long more = bytes - rowBytes;
-    while (more > 0) {
+    if (more <= 0) {
+      return;
+    }
+    while (true) {
       long before = usedByAll.get();
       if (before - granted > Math.max(limit, LEAST_BYTES)) {
         throw new LargeRowException(
