@@ -3,12 +3,10 @@ package hbasefdw.page;
 import static hbasefdw.page.Requests.capped;
 import static hbasefdw.vector.InvalidPlanException.require;
 
-import com.google.protobuf.ByteString;
 import hbasefdw.codec.RowKeyTemplate;
 import hbasefdw.opentsdb.SeriesFilter;
 import hbasefdw.operator.PageBudget;
 import hbasefdw.operator.Pipeline;
-import hbasefdw.plan.Bound;
 import hbasefdw.plan.Budget;
 import hbasefdw.plan.Page;
 import hbasefdw.plan.PageRequest;
@@ -17,9 +15,6 @@ import hbasefdw.plan.SendRows;
 import hbasefdw.plan.Series;
 import hbasefdw.vector.InvalidPlanException;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.ResourceBundle;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntUnaryOperator;
 
@@ -37,9 +32,6 @@ public final class PageTask {
 
   private static final Plan PROBE_PLAN =
       Plan.newBuilder().setSendRows(SendRows.getDefaultInstance()).build();
-
-  private static final String JAR_VERSION =
-      ResourceBundle.getBundle("hbasefdw.page.jar", Locale.ROOT).getString("version");
 
   private final List<KeyRange> ranges;
   private final CellScope scope;
@@ -138,7 +130,7 @@ public final class PageTask {
     return indexTask;
   }
 
-  /** If this is not 0, the request is only for {@link #cutsReply}. */
+  /** If this is not 0, the request is only for {@link Replies#cuts}. */
   public int cutsWanted() {
     return cutsWanted;
   }
@@ -204,11 +196,6 @@ public final class PageTask {
     return resumeAfter;
   }
 
-  /** Returns the cells to fetch, in the order of a batch's slots. */
-  public List<CellAddress> cells() {
-    return scope.cells();
-  }
-
   /**
    * Consumes a batch's leading rows and returns how many: all, unless the page became full, and at
    * least one of its first batch, or else a point of it.
@@ -268,55 +255,12 @@ public final class PageTask {
 
   /** Returns the serialized Page. */
   public byte[] finish(PageProgress progress) {
-    Page.Builder page =
-        reply(Page.Status.OK)
-            .setRowsFromCache(progress.rowsFromCache)
-            .setRowsFromFiles(progress.rowsFromFiles)
-            .setRowsFromScanner(progress.rowsFromScanner)
-            .setScannerReason(progress.scannerReason.message)
-            .setScannerDetail(progress.scannerDetail);
-    if (progress.resumeRow != null) {
-      page.setResume(
-          Bound.newBuilder()
-              .setRow(ByteString.copyFrom(progress.resumeRow))
-              .setInclusive(progress.resumeInclusive));
-    }
-    if (progress.resumeAfter != null) {
-      page.setResumeAfter(progress.resumeAfter.toMessage());
-    }
+    Page.Builder page = Replies.begin(progress);
     if (series != null) {
       series.finish(page);
     }
     return indexTask == null
         ? pipeline.finish(page)
         : page.setIndexReply(indexTask.finish()).build().toByteArray();
-  }
-
-  public static byte[] probeReply(String newerJar, String remark) {
-    return reply(Page.Status.OK).setMessage(remark).setNewerJar(newerJar).build().toByteArray();
-  }
-
-  public static byte[] statisticsReply(Map<String, Long> statistics) {
-    return reply(Page.Status.OK).putAllStatistics(statistics).build().toByteArray();
-  }
-
-  public static byte[] cutsReply(List<byte[]> cuts, int processors) {
-    Page.Builder page = reply(Page.Status.OK).setProcessors(processors);
-    cuts.forEach(cut -> page.addCuts(ByteString.copyFrom(cut)));
-    return page.build().toByteArray();
-  }
-
-  /** Returns the reply to a request that {@link #parse} refused. */
-  public static byte[] unsupported(String message) {
-    return reply(Page.Status.UNSUPPORTED).setMessage(message).build().toByteArray();
-  }
-
-  /** Returns the reply for a fault that a retry will not mend. */
-  public static byte[] failed(String message) {
-    return reply(Page.Status.FAILED).setMessage(message).build().toByteArray();
-  }
-
-  private static Page.Builder reply(Page.Status status) {
-    return Page.newBuilder().setStatus(status).setJarVersion(JAR_VERSION);
   }
 }

@@ -48,7 +48,7 @@ public final class RawBatch {
   private int used;
   private int size;
 
-  /** Makes a batch with a slot for each of {@link PageTask#cells()}; a task ignores any more. */
+  /** Makes a batch with a slot for each of {@link CellScope#cells()}; a task ignores any more. */
   public RawBatch(int cellCount) {
     cellOffsets = new int[cellCount][CAPACITY];
     cellLengths = new int[cellCount][CAPACITY];

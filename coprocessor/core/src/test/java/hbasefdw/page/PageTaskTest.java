@@ -49,11 +49,11 @@ class PageTaskTest {
   @Test
   void aProbeNeedsNoPlan() throws Exception {
     assertTrue(parse(PageRequest.newBuilder().setProtocolVersion(1)).isProbe());
-    Page reply = Page.parseFrom(PageTask.probeReply("", ""));
+    Page reply = Page.parseFrom(Replies.probe("", ""));
     assertEquals(Page.Status.OK, reply.getStatus());
     assertTrue(reply.getJarVersion().matches("\\d+\\.\\d+\\.\\d+"));
-    assertEquals(Page.Status.UNSUPPORTED, Page.parseFrom(PageTask.unsupported("a")).getStatus());
-    assertEquals("why", Page.parseFrom(PageTask.failed("why")).getMessage());
+    assertEquals(Page.Status.UNSUPPORTED, Page.parseFrom(Replies.unsupported("a")).getStatus());
+    assertEquals("why", Page.parseFrom(Replies.failed("why")).getMessage());
   }
 
   @Test

@@ -71,14 +71,14 @@ public final class Pages {
   }
 
   static Page page(PageTask task, List<byte[][]> rows) throws InvalidProtocolBufferException {
-    RawBatch batch = new RawBatch(task.cells().size());
+    RawBatch batch = new RawBatch(task.scope().cells().size());
     int done = 0;
     while (done < rows.size() && !task.isFull()) {
       batch.clear();
       for (int i = done; i < rows.size() && !batch.isFull(); i++) {
         byte[][] row = rows.get(i);
         batch.beginRow(row[0], 0, row[0].length);
-        for (int slot = 0; slot < task.cells().size() && slot + 1 < row.length; slot++) {
+        for (int slot = 0; slot < task.scope().cells().size() && slot + 1 < row.length; slot++) {
           if (row[slot + 1] != null) {
             batch.setCell(slot, row[slot + 1], 0, row[slot + 1].length);
           }

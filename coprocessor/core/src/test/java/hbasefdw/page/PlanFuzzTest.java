@@ -42,10 +42,10 @@ class PlanFuzzTest {
     pages++;
     int read = 0;
     do {
-      read += feed(task, rows.batch(task.cells()), read == 0);
+      read += feed(task, rows.batch(task.scope().cells()), read == 0);
     } while (!task.isFull() && random.nextBoolean());
     if (!task.isFull()) {
-      readChunk(task.newChunkUser(), rows.batch(task.cells()));
+      readChunk(task.newChunkUser(), rows.batch(task.scope().cells()));
     }
     assertEquals(Page.Status.OK, Page.parseFrom(Pages.finish(task, read)).getStatus());
   }

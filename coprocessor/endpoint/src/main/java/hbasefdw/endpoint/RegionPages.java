@@ -8,6 +8,7 @@ import hbasefdw.page.PageProgress;
 import hbasefdw.page.PageTask;
 import hbasefdw.page.PageTurn;
 import hbasefdw.page.PlanException;
+import hbasefdw.page.Replies;
 import hbasefdw.source.PageReader;
 import hbasefdw.source.RegionCache;
 import hbasefdw.source.RegionCuts;
@@ -68,36 +69,36 @@ final class RegionPages {
     } catch (UncheckedIOException e) {
       throw e.getCause();
     } catch (PlanException e) {
-      return PageTask.unsupported(e.getMessage());
+      return Replies.unsupported(e.getMessage());
     } catch (LargeRowException e) {
       if (e.remedy == LargeRowException.Remedy.RETRY) {
         throw refusal(e.getMessage());
       }
       return e.remedy == LargeRowException.Remedy.PLAIN_SCAN
-          ? PageTask.unsupported(e.getMessage())
-          : PageTask.failed(e.getMessage());
+          ? Replies.unsupported(e.getMessage())
+          : Replies.failed(e.getMessage());
     } catch (RuntimeException | Error e) {
       // HBase would send these as a plain IOException, which invites retries.
       LOG.error("hbase_fdw could not compute a page", e);
       counters.failures.increment();
-      return PageTask.failed(e.toString());
+      return Replies.failed(e.toString());
     }
   }
 
   private byte[] answer(PageTask task, PageMemory memory) throws IOException {
     if (task.wantsStatistics()) {
-      return PageTask.statisticsReply(counters.all());
+      return Replies.statistics(counters.all());
     }
     boolean isOff = Switch.ENDPOINT.isOff(environment);
     if (task.isProbe()) {
-      return PageTask.probeReply(
+      return Replies.probe(
           task.comparesJar() ? NewerJar.digest(environment) : "", isOff ? SWITCHED_OFF : "");
     }
     IndexTask step = task.indexTask();
     // Indexes can still be built and repaired.
     if (isOff && (step == null || step.step() == IndexTask.Step.LOOK_UP)) {
       cache.clear();
-      return PageTask.unsupported(SWITCHED_OFF);
+      return Replies.unsupported(SWITCHED_OFF);
     }
     if (task.cutsWanted() > 0) {
       return cuts(task);
@@ -140,7 +141,7 @@ final class RegionPages {
   @SuppressWarnings("try") // The lease only keeps the files open.
   private byte[] cuts(PageTask task) throws IOException {
     try (RegionLease lease = newLease(task)) {
-      return PageTask.cutsReply(
+      return Replies.cuts(
           RegionCuts.of(environment.getRegion(), task.cutsWanted()),
           Math.min(Runtime.getRuntime().availableProcessors(), server.limits.maxRunningPages()));
     }
