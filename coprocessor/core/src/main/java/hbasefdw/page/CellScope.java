@@ -34,7 +34,7 @@ public final class CellScope {
 
   // Only the cells layout narrows these.
   private final Set<ByteString> narrowedFamilies;
-  private final QualifierRanges narrowedQualifiers;
+  private final RangeSet narrowedQualifiers;
 
   CellScope(Plan plan, List<String> authorizations) {
     this.authorizations = authorizations;
@@ -57,7 +57,7 @@ public final class CellScope {
     CellRanges ranges = isCellsLayout() ? plan.getCellRanges() : CellRanges.getDefaultInstance();
     narrowedFamilies = new HashSet<>(ranges.getFamiliesList());
     narrowedQualifiers =
-        new QualifierRanges(
+        new RangeSet(
             ranges.getQualifiersCount() == 0
                 ? EVERY_QUALIFIER
                 : Requests.ranges(ranges.getQualifiersList()));
@@ -101,7 +101,7 @@ public final class CellScope {
   }
 
   /** Returns the qualifiers that matter, once it is known that the row exists. */
-  public QualifierRanges qualifiers(byte[] family) {
+  public RangeSet qualifiers(byte[] family) {
     if (isCellsLayout()) {
       return narrowedQualifiers;
     }
@@ -115,7 +115,7 @@ public final class CellScope {
         ranges.add(new KeyRange(name, true, isMap ? Keys.afterAllWith(name) : name, !isMap));
       }
     }
-    return new QualifierRanges(ranges);
+    return new RangeSet(ranges);
   }
 
   /** Returns the visibility labels to read with. If there are none, HBase picks the user's. */

@@ -16,7 +16,7 @@ final class ExcludedKeys {
   private final RowKeyTemplate template;
 
   /** Empty, or one for each piece; null where any bytes will do. */
-  private final List<AllowedValues> allowed = new ArrayList<>();
+  private final List<RangeSet> allowed = new ArrayList<>();
 
   ExcludedKeys(RowKeyTemplate template, List<PieceRanges> pieces) {
     require(
@@ -25,7 +25,7 @@ final class ExcludedKeys {
     this.template = template;
     for (PieceRanges piece : pieces) {
       List<KeyRange> ranges = Requests.ranges(piece.getRangesList());
-      allowed.add(ranges.isEmpty() ? null : new AllowedValues(ranges));
+      allowed.add(ranges.isEmpty() ? null : new RangeSet(ranges));
     }
   }
 
@@ -52,7 +52,7 @@ final class ExcludedKeys {
    * is less than "a1", yet "a|" may be greater than "a1|".
    */
   private final class Part {
-    final AllowedValues values;
+    final RangeSet values;
     final byte[] value;
     private final byte[] key;
     private final byte[] prefix;
@@ -67,7 +67,7 @@ final class ExcludedKeys {
     }
 
     byte[] boundaryAbove() {
-      byte[] start = values.startAbove(value);
+      byte[] start = values.ceiling(value);
       byte[] boundary = start == null ? Keys.afterAllWith(prefix) : keyAt(start);
       if (!template.isTerminated(piece)) {
         return boundary;
@@ -90,7 +90,7 @@ final class ExcludedKeys {
       if (!template.isTerminated(piece)) {
         return boundary;
       }
-      if (stop.length > MAX_SEARCHED_BYTES || Keys.startsWith(values.startAbove(value), value)) {
+      if (stop.length > MAX_SEARCHED_BYTES || Keys.startsWith(values.ceiling(value), value)) {
         // Phoenix may have dropped this key's separator.
         return Keys.least(key, firstKeyWith(value));
       }

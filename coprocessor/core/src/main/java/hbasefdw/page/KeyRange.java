@@ -22,11 +22,13 @@ public final class KeyRange {
     return lowInclusive;
   }
 
-  public byte[] high() {
-    return high;
+  /** Returns the least key in the range, which is empty if the range is open. */
+  public byte[] start() {
+    return low == null ? new byte[0] : lowInclusive ? low : Keys.successor(low);
   }
 
-  public boolean highInclusive() {
-    return highInclusive;
+  /** Returns the least key above the range, or null if the range is open. */
+  public byte[] stop() {
+    return high != null && highInclusive ? Keys.successor(high) : high;
   }
 }

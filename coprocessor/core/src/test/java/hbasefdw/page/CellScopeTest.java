@@ -126,7 +126,7 @@ class CellScopeTest {
             address(Part.MAP, "d", "m"),
             address(Part.VALUE, "d", "mb"),
             address(Part.VALUE, "d", "a"));
-    QualifierRanges ranges = parse(request(plan)).scope().qualifiers(new byte[] {'d'});
+    RangeSet ranges = parse(request(plan)).scope().qualifiers(new byte[] {'d'});
     byte[] found = ranges.ceiling(qualifier.getBytes(UTF_8));
     assertEquals(ceiling, found == null ? null : new String(found, UTF_8));
   }

@@ -60,10 +60,11 @@ class PageTaskTest {
   void readsRanges() throws PlanException {
     PageTask task = withRanges("(,c) [c,c] (c,d] [é,)");
     assertNull(task.ranges().get(0).low());
-    assertArrayEquals(new byte[] {'d'}, task.ranges().get(2).high());
-    assertFalse(task.ranges().get(2).lowInclusive());
-    assertTrue(task.ranges().get(2).highInclusive());
-    assertNull(task.ranges().get(3).high());
+    assertArrayEquals(new byte[] {'c'}, task.ranges().get(0).stop());
+    assertArrayEquals(new byte[] {'c'}, task.ranges().get(1).start());
+    assertArrayEquals(new byte[] {'c', 0}, task.ranges().get(2).start());
+    assertArrayEquals(new byte[] {'d', 0}, task.ranges().get(2).stop());
+    assertNull(task.ranges().get(3).stop());
   }
 
   @ParameterizedTest

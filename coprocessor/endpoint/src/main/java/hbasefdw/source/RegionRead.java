@@ -1,7 +1,7 @@
 package hbasefdw.source;
 
 import hbasefdw.page.CellScope;
-import hbasefdw.page.QualifierRanges;
+import hbasefdw.page.RangeSet;
 import hbasefdw.page.RawBatch;
 import hbasefdw.source.hfile.Retention;
 import java.io.IOException;
@@ -104,7 +104,7 @@ final class RegionRead {
   }
 
   private UnreadCells wantedOf(byte[] family) throws IOException {
-    QualifierRanges qualifiers = scope.qualifiers(family);
+    RangeSet qualifiers = scope.qualifiers(family);
     // HBase reports a family that is not there, once a scanner is opened.
     if (scope.versions() == 1 || region.getStore(family) == null) {
       return new UnreadCells(family, 1, true, qualifiers);

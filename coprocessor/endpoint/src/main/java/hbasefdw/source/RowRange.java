@@ -24,11 +24,7 @@ public final class RowRange {
   }
 
   public static RowRange of(KeyRange range) {
-    byte[] low = range.low();
-    byte[] high = range.high();
-    return new RowRange(
-        low == null ? LOWEST_KEY : range.lowInclusive() ? low : successor(low),
-        high != null && range.highInclusive() ? successor(high) : high);
+    return new RowRange(range.start(), range.stop());
   }
 
   public static RowRange of(RegionInfo region) {

@@ -1,7 +1,7 @@
 package hbasefdw.source;
 
 import hbasefdw.page.CellPosition;
-import hbasefdw.page.QualifierRanges;
+import hbasefdw.page.RangeSet;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /** The cells of one family that a read wants, and that it has yet to read in a row. Immutable. */
@@ -17,14 +17,13 @@ final class UnreadCells {
   /** Null unless the row was left among the versions of one of this family's columns. */
   final CellPosition withinColumn;
 
-  private final QualifierRanges qualifiers;
+  private final RangeSet qualifiers;
 
   /** The least qualifier that is not covered, or null if the whole family is. */
   private final byte[] first;
 
   /** Of a row that has not been begun. */
-  UnreadCells(
-      byte[] family, int versions, boolean hasIndependentVersions, QualifierRanges qualifiers) {
+  UnreadCells(byte[] family, int versions, boolean hasIndependentVersions, RangeSet qualifiers) {
     this.family = family;
     this.versions = versions;
     this.hasIndependentVersions = hasIndependentVersions;
