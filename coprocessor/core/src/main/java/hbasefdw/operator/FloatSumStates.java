@@ -10,47 +10,33 @@ import hbasefdw.vector.Floats;
 import hbasefdw.vector.Runs;
 import hbasefdw.vector.Selection;
 import hbasefdw.vector.Types;
-import hbasefdw.vector.Values;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
 
 /** FLOAT_SUM, and FLOAT_MOMENTS by the Youngs-Cramer method that PostgreSQL uses. */
-final class FloatSumStates implements GroupStates {
+final class FloatSumStates extends FloatStates {
   // Even 10^12 inputs so large cannot overflow a state, so add() has nothing to check.
   private static final double MAX_REAL_SUMMAND = 1e25;
   private static final double MAX_DOUBLE_SUMMAND = 1e290;
-  static final double MAX_MOMENT_INPUT = Runs.MAX_MAGNITUDE;
 
   private final double[] argument;
   private final boolean hasMoments;
   private final boolean single;
-  private final DoubleValues sums = (DoubleValues) Values.of(Kind.FLOAT8, 0);
-  private final DoubleValues squaredDeviations = (DoubleValues) Values.of(Kind.FLOAT8, 0);
-  private final List<Values> vectors;
+  private final DoubleValues sums = newSums();
+
+  /** Null unless it has moments. */
+  private final DoubleValues squaredDeviations;
 
   FloatSumStates(Evaluator argument, boolean hasMoments) {
     require(Types.isFloat(argument.kind), "a float accumulator's argument is not a float");
     this.argument = ((DoubleValues) argument.result).values;
     this.hasMoments = hasMoments;
     single = argument.kind == Kind.FLOAT4;
-    vectors = hasMoments ? Arrays.asList(sums, squaredDeviations) : Collections.singletonList(sums);
+    squaredDeviations = hasMoments ? newSums() : null;
   }
 
   @Override
   public void screen(Batch batch, Selection inputs) {
-    double max = hasMoments ? MAX_MOMENT_INPUT : single ? MAX_REAL_SUMMAND : MAX_DOUBLE_SUMMAND;
+    double max = hasMoments ? Runs.MAX_MAGNITUDE : single ? MAX_REAL_SUMMAND : MAX_DOUBLE_SUMMAND;
     handBackAbove(max, argument, batch, inputs);
-  }
-
-  /** Hands back the inputs of a greater magnitude, and NaN. */
-  static void handBackAbove(double max, double[] values, Batch batch, Selection inputs) {
-    for (int i = 0; i < inputs.size; i++) {
-      double value = values[inputs.rows[i]];
-      if (Double.isNaN(value) || Math.abs(value) > max) {
-        batch.handBack(inputs.rows[i]);
-      }
-    }
   }
 
   @Override
@@ -89,20 +75,5 @@ final class FloatSumStates implements GroupStates {
       sums.values[group] = starts ? runs.sums[row] : sums.values[group] + runs.sums[row];
       counts[group] += runs.counts[row];
     }
-  }
-
-  @Override
-  public int bytesPerGroup() {
-    return vectors.size() * sums.bytesPerValue();
-  }
-
-  @Override
-  public void resize(int capacity) {
-    vectors.forEach(vector -> vector.resize(capacity));
-  }
-
-  @Override
-  public List<Values> finish(int groupCount) {
-    return vectors;
   }
 }

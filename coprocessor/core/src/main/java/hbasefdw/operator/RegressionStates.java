@@ -3,26 +3,23 @@ package hbasefdw.operator;
 import static hbasefdw.vector.InvalidPlanException.require;
 
 import hbasefdw.expression.Evaluator;
-import hbasefdw.plan.Type.Kind;
 import hbasefdw.vector.Batch;
 import hbasefdw.vector.DoubleValues;
+import hbasefdw.vector.Runs;
 import hbasefdw.vector.Selection;
 import hbasefdw.vector.Types;
-import hbasefdw.vector.Values;
-import java.util.Arrays;
-import java.util.List;
 
 /** FLOAT_REGRESSION, in the steps of PostgreSQL's float8_regr_accum. */
-final class RegressionStates implements GroupStates {
+final class RegressionStates extends FloatStates {
   private final double[] ys;
   private final double[] xs;
+
+  // In the order of the State's vectors.
   private final DoubleValues sumsOfX = newSums();
   private final DoubleValues squaresOfX = newSums();
   private final DoubleValues sumsOfY = newSums();
   private final DoubleValues squaresOfY = newSums();
   private final DoubleValues products = newSums();
-  private final List<Values> vectors =
-      Arrays.asList(sumsOfX, squaresOfX, sumsOfY, squaresOfY, products);
 
   RegressionStates(Evaluator y, Evaluator x) {
     require(
@@ -32,14 +29,10 @@ final class RegressionStates implements GroupStates {
     xs = ((DoubleValues) x.result).values;
   }
 
-  private static DoubleValues newSums() {
-    return (DoubleValues) Values.of(Kind.FLOAT8, 0);
-  }
-
   @Override
   public void screen(Batch batch, Selection inputs) {
-    FloatSumStates.handBackAbove(FloatSumStates.MAX_MOMENT_INPUT, xs, batch, inputs);
-    FloatSumStates.handBackAbove(FloatSumStates.MAX_MOMENT_INPUT, ys, batch, inputs);
+    handBackAbove(Runs.MAX_MAGNITUDE, xs, batch, inputs);
+    handBackAbove(Runs.MAX_MAGNITUDE, ys, batch, inputs);
   }
 
   @Override
@@ -59,20 +52,5 @@ final class RegressionStates implements GroupStates {
         products.values[group] += deviationOfX * deviationOfY * weight;
       }
     }
-  }
-
-  @Override
-  public int bytesPerGroup() {
-    return vectors.size() * products.bytesPerValue();
-  }
-
-  @Override
-  public void resize(int capacity) {
-    vectors.forEach(vector -> vector.resize(capacity));
-  }
-
-  @Override
-  public List<Values> finish(int groupCount) {
-    return vectors;
   }
 }
