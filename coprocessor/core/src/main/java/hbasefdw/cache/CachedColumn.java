@@ -92,7 +92,7 @@ public final class CachedColumn {
   /** Gives each selected row of a batch the value of the chunk's row {@code first + row}. */
   public void read(int first, Selection selection, Values target, Batch batch) {
     values.read(first, selection, target);
-    int end = first + PackedLongs.span(selection);
+    int end = first + selection.end();
     readNulls(first, end, target.nulls);
     for (int i = 0; !unknown.isEmpty() && i < selection.size; i++) {
       if (unknown.get(first + selection.rows[i])) {

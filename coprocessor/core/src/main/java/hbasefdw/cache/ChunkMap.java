@@ -19,7 +19,7 @@ public final class ChunkMap {
   }
 
   private final CacheMemory memory;
-  private final NavigableMap<byte[], Slot> slots = new TreeMap<>(ChunkMap::compare);
+  private final NavigableMap<byte[], Slot> slots = new TreeMap<>(Bytes::compare);
   private boolean closed;
 
   public ChunkMap(CacheMemory memory) {
@@ -39,7 +39,7 @@ public final class ChunkMap {
     synchronized (memory) {
       Map.Entry<byte[], Slot> before = slots.lowerEntry(key);
       byte[] stop = before == null ? null : before.getValue().chunk.stop;
-      return stop != null && compare(stop, key) == 0;
+      return stop != null && Bytes.compare(stop, key) == 0;
     }
   }
 
@@ -147,16 +147,14 @@ public final class ChunkMap {
   private Slot slotAt(byte[] key) {
     Map.Entry<byte[], Slot> floor = slots.floorEntry(key);
     byte[] stop = floor == null ? null : floor.getValue().chunk.stop;
-    return floor == null || (stop != null && compare(key, stop) >= 0) ? null : floor.getValue();
+    return floor == null || (stop != null && Bytes.compare(key, stop) >= 0)
+        ? null
+        : floor.getValue();
   }
 
   /** Returns null if the chunk has been evicted or replaced. */
   private Slot slotOf(Chunk chunk) {
     Slot slot = slots.get(chunk.start);
     return slot != null && slot.chunk.keys == chunk.keys ? slot : null;
-  }
-
-  private static int compare(byte[] left, byte[] right) {
-    return Bytes.compare(left, 0, left.length, right, 0, right.length);
   }
 }

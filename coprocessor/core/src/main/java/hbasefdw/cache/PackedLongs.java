@@ -69,7 +69,7 @@ final class PackedLongs {
 
   /** Sets {@code target[row]} to the value at {@code first + row}, for at least the selection. */
   void read(int first, Selection selection, long[] target) {
-    int count = span(selection);
+    int count = selection.end();
     if (isSparse(selection)) {
       for (int i = 0; i < selection.size; i++) {
         target[selection.rows[i]] = get(first + selection.rows[i]);
@@ -95,7 +95,7 @@ final class PackedLongs {
 
   /** The same for values that fit an int. They are scales and codes, which mostly fit a byte. */
   void read(int first, Selection selection, int[] target) {
-    int count = span(selection);
+    int count = selection.end();
     int base = (int) least;
     if (chars != null || ints != null || isSparse(selection)) {
       for (int i = 0; i < selection.size; i++) {
@@ -110,13 +110,8 @@ final class PackedLongs {
     }
   }
 
-  /** Returns the number of rows up to and including the last that is selected. */
-  static int span(Selection selection) {
-    return selection.size == 0 ? 0 : selection.rows[selection.size - 1] + 1;
-  }
-
   /** Otherwise it is cheaper to unpack every row than to pick some. */
   private static boolean isSparse(Selection selection) {
-    return 4 * selection.size < span(selection);
+    return 4 * selection.size < selection.end();
   }
 }

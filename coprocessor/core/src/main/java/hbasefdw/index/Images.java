@@ -96,11 +96,9 @@ final class Images {
     }
     BytesValues strings = (BytesValues) values;
     int start = strings.offsets[row];
-    int end = start + strings.lengths[row];
-    while (kind == Kind.CHAR && end > start && strings.arrays[row][end - 1] == ' ') {
-      end--;
-    }
-    return Arrays.copyOfRange(strings.arrays[row], start, Math.min(end, start + MAX_STRING_BYTES));
+    int length = kind == Kind.CHAR ? strings.trimmedLength(row) : strings.lengths[row];
+    int end = start + Math.min(length, MAX_STRING_BYTES);
+    return Arrays.copyOfRange(strings.arrays[row], start, end);
   }
 
   /** Both zeros have one image, and every NaN has the last. */

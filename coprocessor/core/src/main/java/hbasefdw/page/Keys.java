@@ -8,11 +8,7 @@ final class Keys {
   private Keys() {}
 
   static boolean isLess(byte[] left, byte[] right) {
-    return left != null && (right == null || compare(left, right) < 0);
-  }
-
-  static int compare(byte[] left, byte[] right) {
-    return Bytes.compare(left, 0, left.length, right, 0, right.length);
+    return left != null && (right == null || Bytes.compare(left, right) < 0);
   }
 
   static byte[] least(byte[] left, byte[] right) {

@@ -14,7 +14,7 @@ public final class RangeSet {
   /** Makes the union of ranges that come in any order, and may overlap. */
   RangeSet(List<KeyRange> ranges) {
     List<KeyRange> sorted = new ArrayList<>(ranges);
-    sorted.sort(Comparator.comparing(KeyRange::start, Keys::compare));
+    sorted.sort(Comparator.comparing(KeyRange::start, Bytes::compare));
     for (KeyRange range : sorted) {
       add(range.start(), range.stop());
     }

@@ -1,6 +1,7 @@
 package hbasefdw.page;
 
 import hbasefdw.cache.Chunk;
+import hbasefdw.vector.Bytes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,7 +24,7 @@ public final class Slice {
   /** By the row's place after {@code from}. */
   final boolean[] skipsCached = new boolean[RawBatch.CAPACITY];
 
-  private final NavigableSet<byte[]> rereads = new TreeSet<>(Keys::compare);
+  private final NavigableSet<byte[]> rereads = new TreeSet<>(Bytes::compare);
 
   Chunk chunk;
   int from;

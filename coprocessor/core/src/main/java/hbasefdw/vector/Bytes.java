@@ -34,6 +34,10 @@ public final class Bytes {
     return readPrefix(data, offset, length) >> (Long.SIZE - Byte.SIZE * length);
   }
 
+  public static int compare(byte[] left, byte[] right) {
+    return compare(left, 0, left.length, right, 0, right.length);
+  }
+
   /** Compares as unsigned bytes, and returns -1, 0 or 1. */
   public static int compare(
       byte[] left, int leftOffset, int leftLength, byte[] right, int rightOffset, int rightLength) {

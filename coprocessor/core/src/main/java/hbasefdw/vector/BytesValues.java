@@ -85,12 +85,6 @@ public final class BytesValues extends Values {
     }
   }
 
-  /** Gives the selected rows their plain form, and ends the coded form. */
-  public void expand(Selection selection) {
-    lookUp(selection);
-    setDictionary(null, 0);
-  }
-
   /** Returns a value's length without its trailing blanks. */
   public int trimmedLength(int index) {
     int length = lengths[index];

@@ -116,7 +116,7 @@ final class Overlay {
 
   private static int judge(CellCursor cell, Origin base) {
     boolean isNewer = cell.timestamp > base.newestTimestamp;
-    if (cell.type == Visibility.PUT) {
+    if (cell.type == CellCursor.PUT) {
       return cell.qualifierLength == 0 ? IRREGULAR : isNewer ? 0 : UNSURE;
     }
     return isNewer && cell.type == Tombstones.DELETE_FAMILY && !base.hasEmptyQualifiers

@@ -1,5 +1,7 @@
 package hbasefdw.source;
 
+import static hbasefdw.source.CellCursor.PUT;
+
 import hbasefdw.source.hfile.Retention;
 import org.apache.hadoop.hbase.io.TimeRange;
 
@@ -12,8 +14,6 @@ final class Visibility {
   private static final int IRREGULAR = 1;
   private static final int EMPTY_QUALIFIER = 2;
   private static final int FAMILY_TOMBSTONE = 4;
-
-  static final byte PUT = 4;
 
   /** The family's place among those that the page reads. */
   final int order;
@@ -55,11 +55,8 @@ final class Visibility {
     return (ordinary && isPlain(cell.sequence, cell.timestamp)) || admitsUnusual(cell);
   }
 
-  /**
-   * Whether an untagged Put with a qualifier, in a row with no marker so far, is visible and need
-   * not be shown to {@link #admits}.
-   */
-  boolean isPlain(long sequence, long timestamp) {
+  /** Whether an ordinary Put is visible, and leaves nothing to record. */
+  private boolean isPlain(long sequence, long timestamp) {
     return sequence <= readPoint && timestamp >= oldestVisible && timestamp <= newestPut;
   }
 
