@@ -13,7 +13,7 @@ final class CacheSource implements AutoCloseable {
   /** A chunk is built anew once newer files have more than one row for so many of its own. */
   private static final int ROWS_PER_OVERLAID_ROW = 32;
 
-  final ChunkUser task;
+  final ChunkUser user;
 
   private final RegionRead read;
   private final PinnedFamilies pinned;
@@ -29,15 +29,15 @@ final class CacheSource implements AutoCloseable {
   private boolean hasMetLargeRow;
 
   CacheSource(
-      PageTask pageTask, ChunkUser task, RegionRead read, HookedScanner anchor, ChunkMap chunks) {
-    this.task = task;
+      PageTask task, ChunkUser user, RegionRead read, HookedScanner anchor, ChunkMap chunks) {
+    this.user = user;
     this.read = read;
     this.chunks = chunks;
     pinned = new PinnedFamilies(read, anchor);
-    finder = new ChunkFinder(pageTask, task, read, pinned, chunks);
+    finder = new ChunkFinder(task, user, read, pinned, chunks);
   }
 
-  /** Fills the task's slice with a range's first rows. Returns the keys that it has, or null. */
+  /** Fills the user's slice with a range's first rows. Returns the keys that it has, or null. */
   RowRange fill(int maxRows, RowRange wanted) throws IOException {
     return FileFaults.leaveToScanner(read, () -> fillSlice(maxRows, wanted));
   }
@@ -66,11 +66,11 @@ final class CacheSource implements AutoCloseable {
     }
     int count = chunk.keys.count();
     int from = chunk.keys.ceiling(wanted.start, 0, count);
-    int most = Math.min(from + Math.min(maxRows, task.capacity()), count);
+    int most = Math.min(from + Math.min(maxRows, user.capacity()), count);
     RowRange range = wanted.below(most < count ? chunk.keys.get(most) : chunk.stop);
-    Slice slice = task.slice();
+    Slice slice = user.slice();
     slice.begin(chunk, from, most);
-    range = range.below(overlay.layOver(range, chunk.origin, task.capacity()));
+    range = range.below(overlay.layOver(range, chunk.origin, user.capacity()));
     slice.endBefore(range.stop);
     overlaidRows += overlay.rowsInFiles();
     if (overlaidRows * ROWS_PER_OVERLAID_ROW > count) {
@@ -94,11 +94,11 @@ final class CacheSource implements AutoCloseable {
     // A page that starts well inside a chunk may only be going on where the last one ended.
     int count = chunk.keys.count();
     boolean isReuse = !isFresh() && chunk.keys.ceiling(wanted.start, 0, count) <= count / 4;
-    chunks.use(chunk, task.columnNames(), isReuse);
-    task.open(chunk);
+    chunks.use(chunk, user.columnNames(), isReuse);
+    user.open(chunk);
     overlaidRows = 0;
     if (overlay == null || !overlay.baseFiles.equals(chunk.origin.files)) {
-      overlay = new Overlay(read, pinned, chunk.origin.files, task);
+      overlay = new Overlay(read, pinned, chunk.origin.files, user);
     }
     return true;
   }

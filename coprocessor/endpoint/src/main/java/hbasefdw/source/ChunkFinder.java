@@ -18,7 +18,7 @@ final class ChunkFinder {
   private static final int ROWS_OF_A_LONG_RUN = 2048;
 
   private final PageTask task;
-  private final ChunkUser chunkTask;
+  private final ChunkUser user;
   private final RegionRead read;
   private final PinnedFamilies pinned;
   private final ChunkMap chunks;
@@ -35,9 +35,9 @@ final class ChunkFinder {
   private byte[] uncachedFrom;
 
   ChunkFinder(
-      PageTask task, ChunkUser chunkTask, RegionRead read, PinnedFamilies pinned, ChunkMap chunks) {
+      PageTask task, ChunkUser user, RegionRead read, PinnedFamilies pinned, ChunkMap chunks) {
     this.task = task;
-    this.chunkTask = chunkTask;
+    this.user = user;
     this.read = read;
     this.pinned = pinned;
     this.chunks = chunks;
@@ -54,8 +54,7 @@ final class ChunkFinder {
     }
     Chunk cached = validAt(key);
     lastIsNew =
-        cached == null
-            || chunkTask.columnNames().stream().anyMatch(it -> cached.column(it) == null);
+        cached == null || user.columnNames().stream().anyMatch(it -> cached.column(it) == null);
     Chunk found = lastIsNew ? build(wanted, cached, isLong) : cached;
     uncachedFrom = found == null ? uncachedFrom : null;
     return found;
@@ -94,7 +93,7 @@ final class ChunkFinder {
       return null;
     }
     if (builder == null) {
-      builder = new ChunkBuilder(read, pinned, chunkTask.newEncoder());
+      builder = new ChunkBuilder(read, pinned, user.newEncoder());
     }
     Chunk chunk = builder.build(range);
     if (builder.isWorthKeeping()) {

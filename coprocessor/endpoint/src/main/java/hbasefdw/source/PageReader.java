@@ -168,7 +168,7 @@ public final class PageReader {
     long rowsBefore = rowsFromCache + rowsFromFiles + rowsFromScanner;
     RowRange keys = cache.fill(seeker.rowsWanted(), unread.first());
     boolean isConsumed = keys != null && consumeSlice(cache, files, keys);
-    boolean hasSought = isConsumed ? seekAfter(cache.task.slice()) : readBatch(files);
+    boolean hasSought = isConsumed ? seekAfter(cache.user.slice()) : readBatch(files);
     cache.countRun(
         (int) (rowsFromCache + rowsFromFiles + rowsFromScanner - rowsBefore),
         hasSought || !unread.isInSameRange(before));
@@ -177,10 +177,10 @@ public final class PageReader {
   /** Returns false, having consumed nothing, if the keys are better read from the files. */
   private boolean consumeSlice(CacheSource cache, FileSource files, RowRange keys)
       throws IOException {
-    if (cache.task instanceof SeriesChunks) {
+    if (cache.user instanceof SeriesChunks) {
       return consumeSeries(cache, files, keys);
     }
-    ChunkTask chunkTask = (ChunkTask) cache.task;
+    ChunkTask chunkTask = (ChunkTask) cache.user;
     Slice slice = chunkTask.slice();
     if (!chunkTask.offer()) {
       List<byte[]> rereads = slice.rereads();
@@ -202,7 +202,7 @@ public final class PageReader {
 
   private boolean consumeSeries(CacheSource cache, FileSource files, RowRange keys) {
     batch.clear();
-    if (!((SeriesChunks) cache.task).copySlice(batch)) {
+    if (!((SeriesChunks) cache.user).copySlice(batch)) {
       return false;
     }
     int consumed = task.accept(batch);
