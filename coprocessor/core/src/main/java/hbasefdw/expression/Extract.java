@@ -180,7 +180,8 @@ final class Extract {
       case MONTH:
         return month;
       case QUARTER:
-        return month / 3 + 1L;
+        // PostgreSQL 18 changed that of a negative interval.
+        return months < 0 ? Zone.UNKNOWN : month / 3 + 1L;
       case YEAR:
         return years;
       case DECADE:

@@ -9,8 +9,12 @@ import hbasefdw.vector.LongValues;
 import hbasefdw.vector.Types;
 import hbasefdw.vector.Values;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 
-/** width_bucket, with PostgreSQL's order of operations, which decides values at a bucket's edge. */
+/**
+ * width_bucket. Rounding decides a value at a bucket's edge, and PostgreSQL's versions round
+ * differently, so a value on which they disagree is handed back.
+ */
 final class WidthBucket {
   private static final long UNSURE = Decimals.OVERFLOW;
 
@@ -61,9 +65,12 @@ final class WidthBucket {
 
   private long amongFloats(int row) {
     double first = at(firsts, row);
-    double bucket =
-        (double) counts[row] * (at(operands, row) - first) / (at(lasts, row) - first) + 1;
-    return (long) bucket;
+    double offset = at(operands, row) - first;
+    double width = at(lasts, row) - first;
+    double count = (double) counts[row];
+    long multipliedFirst = (long) (count * offset / width + 1);
+    long dividedFirst = Math.min((long) (count * (offset / width)) + 1, counts[row]);
+    return multipliedFirst == dividedFirst ? dividedFirst : UNSURE;
   }
 
   private long amongNumerics(int row) {
@@ -84,6 +91,9 @@ final class WidthBucket {
     BigDecimal start = first.get(row);
     BigDecimal dividend =
         operand.get(row).subtract(start).multiply(BigDecimal.valueOf(counts[row]));
-    return NumericDivision.floorOfQuotient(dividend, last.get(row).subtract(start)).longValue() + 1;
+    BigDecimal divisor = last.get(row).subtract(start);
+    long exact = dividend.divide(divisor, 0, RoundingMode.FLOOR).longValue();
+    long rounded = NumericDivision.floorOfQuotient(dividend, divisor).longValue();
+    return exact == rounded ? exact + 1 : UNSURE;
   }
 }

@@ -22,7 +22,9 @@ public final class IntervalValues extends Values {
     set(index, (int) monthCount, (int) dayCount, microCount);
     return months[index] == monthCount
         && days[index] == dayCount
-        && microCount != Decimals.OVERFLOW;
+        && microCount != Decimals.OVERFLOW
+        // From PostgreSQL 17 on, this one stands for infinity.
+        && !(microCount == Long.MAX_VALUE && Math.min(monthCount, dayCount) == Integer.MAX_VALUE);
   }
 
   @Override

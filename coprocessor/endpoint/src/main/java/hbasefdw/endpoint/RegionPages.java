@@ -22,6 +22,7 @@ import org.apache.hadoop.hbase.RegionTooBusyException;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
 import org.apache.hadoop.hbase.ipc.RpcCall;
 import org.apache.hadoop.hbase.ipc.RpcServer;
+import org.apache.hadoop.hbase.util.VersionInfo;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,8 +36,9 @@ final class RegionPages {
   private static final long MAX_PAGE_MILLIS = 2000;
 
   private static final long MAX_WAIT_MILLIS = 500;
-  private static final String SWITCHED_OFF =
-      "an operator has set " + Switch.ENDPOINT.setting + " to false";
+
+  /** The wrapper checks this before it attaches the jar, but a gateway or the shell cannot. */
+  private static final boolean IS_KNOWN_HBASE = VersionInfo.getVersion().matches("2\\.[56]\\..*");
 
   private final RegionCoprocessorEnvironment environment;
   private final Indexing indexing;
@@ -89,16 +91,16 @@ final class RegionPages {
     if (task.wantsStatistics()) {
       return Replies.statistics(counters.all());
     }
-    boolean isOff = Switch.ENDPOINT.isOff(environment);
+    String whyOff = whyOff();
     if (task.isProbe()) {
       return Replies.probe(
-          task.comparesJar() ? NewerJar.digest(environment) : "", isOff ? SWITCHED_OFF : "");
+          task.comparesJar() ? NewerJar.digest(environment) : "", whyOff);
     }
     IndexTask step = task.indexTask();
     // Indexes can still be built and repaired.
-    if (isOff && (step == null || step.step() == IndexTask.Step.LOOK_UP)) {
+    if (!whyOff.isEmpty() && (step == null || step.step() == IndexTask.Step.LOOK_UP)) {
       cache.clear();
-      return Replies.unsupported(SWITCHED_OFF);
+      return Replies.unsupported(whyOff);
     }
     if (task.cutsWanted() > 0) {
       return cuts(task);
@@ -112,6 +114,16 @@ final class RegionPages {
       counters.count(progress);
       return task.finish(progress);
     }
+  }
+
+  /** Empty if it is on. */
+  private String whyOff() {
+    if (!IS_KNOWN_HBASE) {
+      return "the coprocessor does not support HBase " + VersionInfo.getVersion();
+    }
+    return Switch.ENDPOINT.isOff(environment)
+        ? "an operator has set " + Switch.ENDPOINT.setting + " to false"
+        : "";
   }
 
   private void await(PageTurn turn, PageTask task) throws IOException {
