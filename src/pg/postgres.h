@@ -20,6 +20,7 @@ extern "C" {
 #include <nodes/nodeFuncs.h>
 #include <nodes/pg_list.h>
 #include <utils/builtins.h>
+#include <utils/datetime.h>
 #include <utils/lsyscache.h>
 #include <utils/rel.h>
 }
@@ -38,6 +39,13 @@ extern "C" {
 #undef vprintf
 #undef vsnprintf
 #undef vsprintf
+// And these the names in our messages.
+#undef YEAR
+#undef MONTH
+#undef DAY
+#undef HOUR
+#undef MINUTE
+#undef SECOND
 
 // PostgreSQL 15 leaves it empty, which would hide the module's entry points.
 #undef PGDLLEXPORT

@@ -16,7 +16,6 @@ extern "C" {
 #include <rewrite/rewriteManip.h>
 #include <storage/latch.h>
 #include <utils/acl.h>
-#include <utils/datetime.h>
 #include <utils/fmgroids.h>
 #include <utils/guc.h>
 #include <utils/pg_locale.h>

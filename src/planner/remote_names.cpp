@@ -115,7 +115,7 @@ Expr* Text(std::string_view characters) noexcept {
       makeConst(TEXTOID, -1, C_COLLATION_OID, -1, PointerGetDatum(value), false, false));
 }
 
-Expr* Operation(Oid operator_id, Oid type, Expr* left, Expr* right) noexcept {
+Expr* NewOperation(Oid operator_id, Oid type, Expr* left, Expr* right) noexcept {
   auto* call =
       As<OpExpr>(make_opclause(operator_id, type, false, left, right,
                                type == TEXTOID ? C_COLLATION_OID : InvalidOid, C_COLLATION_OID));
@@ -190,9 +190,9 @@ RemoteExpression* Translator::TranslateTagsLookup(const MapLookup& lookup) noexc
     // A value with no name is JSON's null, under on_error.
     if (value->type == jbvNull) return RefuseName();
     if (value->type != jbvString) return Constant(makeBoolConst(false, false), Type::BOOLEAN);
-    Expr* name = Operation(kFieldAsTextOperator, TEXTOID, As<Expr>(lookup.column), Text(key));
+    Expr* name = NewOperation(kFieldAsTextOperator, TEXTOID, As<Expr>(lookup.column), Text(key));
     const std::string_view wanted(value->val.string.val, value->val.string.len);
-    tests = lappend(tests, Translate(Operation(TextEqualOperator, BOOLOID, name, Text(wanted))));
+    tests = lappend(tests, Translate(NewOperation(TextEqualOperator, BOOLOID, name, Text(wanted))));
   }
   return JoinEntryTests(lookup, tests);
 }

@@ -109,6 +109,25 @@ def role(db, create_server, unique_name):
     db.execute(f"RESET ROLE; DROP OWNED BY {unique_name} CASCADE; DROP ROLE {unique_name}")
 
 
+@pytest.fixture
+def new_database(db, unique_name):
+    """Opens a session in a new, empty database."""
+    sessions = []
+
+    def create():
+        name = f"{unique_name}_{len(sessions)}"
+        db.execute(f"CREATE DATABASE {name}")
+        sessions.append(
+            psycopg.connect(dbname=name, autocommit=True, cursor_factory=psycopg.ClientCursor)
+        )
+        return sessions[-1]
+
+    yield create
+    for number, session in enumerate(sessions):
+        session.close()
+        db.execute(f"DROP DATABASE {unique_name}_{number} WITH (FORCE)")
+
+
 class RegionServers:
     def __init__(self, cluster, tool):
         self._hbase = cluster.hbase

@@ -5,7 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
-DOCS = Path(__file__).parents[2] / "docs"
+ROOT = Path(__file__).parents[2]
 
 
 def _words(output):
@@ -15,10 +15,13 @@ def _words(output):
 
 
 class DocsPage:
-    """A page, in which the HBase table that it calls `page_table` is `hbase_table` instead."""
+    """A page, with this test's names in place of the page's own."""
 
-    def __init__(self, name, page_table, hbase_table):
-        text = (DOCS / f"{name}.md").read_text().replace(page_table, hbase_table)
+    def __init__(self, path, replacements):
+        text = (ROOT / path).read_text()
+        for name, replacement in replacements.items():
+            assert name in text
+            text = text.replace(name, replacement)
         self._blocks = re.findall(r"^```(\w+)\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)
 
     def code(self, language):
@@ -26,13 +29,16 @@ class DocsPage:
         assert found
         return found
 
-    def run_sql(self, schema):
+    def run_sql(self, schema, **environment):
         """Gives each `sql` block to psql. A `text` block right after it is what psql must print.
 
-        A condition or an aggregate that does not run in the regions is an error.
+        A condition or an aggregate that does not run in the regions is an error. Returns the lines
+        that were printed.
         """
         settings = f"-c search_path={schema},public -c hbase_fdw.pushdown=require -c TimeZone=UTC"
-        compared = 0
+        environment |= {"PGOPTIONS": settings, "PGCLIENTENCODING": "UTF8"}
+        assert self.code("sql")
+        printed = []
         for (language, code), (next_language, shown) in zip(
             self._blocks, [*self._blocks[1:], ("", "")], strict=True
         ):
@@ -41,14 +47,14 @@ class DocsPage:
             psql = subprocess.run(
                 ["psql", "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", "--pset=footer=off"],
                 input=code,
-                env=os.environ | {"PGOPTIONS": settings, "PGCLIENTENCODING": "UTF8"},
+                env=os.environ | environment,
                 capture_output=True,
                 encoding="utf-8",
                 check=False,
             )
             assert psql.returncode == 0, code + psql.stderr
+            output = re.sub(r"psql:<stdin>:\d+: ", "", psql.stderr) + psql.stdout
             if next_language == "text":
-                output = re.sub(r"psql:<stdin>:\d+: ", "", psql.stderr) + psql.stdout
                 assert _words(output) == _words(shown), code + output
-                compared += 1
-        assert compared
+            printed += _words(output)
+        return printed

@@ -1,12 +1,12 @@
 """Every example in docs/functions.md runs in the regions, and gives a heap table's answer."""
 
 import re
-from pathlib import Path
 
 import pytest
+from docs_pages import ROOT, DocsPage
 from psycopg import sql
 
-PAGE = (Path(__file__).parents[2] / "docs" / "functions.md").read_text()
+PAGE = (ROOT / "docs" / "functions.md").read_text()
 ROWS = """
 SELECT id, (ARRAY['new', 'paid', ' Part paid 2', 'shipped', NULL])[1 + id % 5], nullif(id % 7, 6),
        nullif(id % 11, 3) * 9.37, id % 13 / 8.0, nullif(id % 3, 2) = 0,
@@ -27,7 +27,7 @@ def examples(heading):
 @pytest.fixture
 def orders(db, hbase_table):
     """The page's own table, and heap_orders with the same rows."""
-    db.execute(re.search(r"```sql\n(.*?)```", PAGE, re.DOTALL)[1])
+    db.execute(DocsPage("docs/functions.md", {}).code("sql"))
     rename = sql.SQL("ALTER FOREIGN TABLE orders OPTIONS (ADD table_name {})")
     db.execute(rename.format(hbase_table))
     db.execute("SELECT hbase_create_table('orders'::regclass)")

@@ -44,7 +44,7 @@ def assert_page_inserts(page, hbase, table, expected):
 
 
 def test_java(db, cluster, hbase, hbase_table, tmp_path):
-    page = DocsPage("origins/java", "shop_sales", hbase_table)
+    page = DocsPage("docs/origins/java.md", {"shop_sales": hbase_table})
     twin = hbase_table + "_twin"
     hbase.create_table(hbase_table)
     hbase.create_table(twin)
@@ -55,7 +55,7 @@ def test_java(db, cluster, hbase, hbase_table, tmp_path):
 
 
 def test_shell(db, hbase, hbase_table):
-    page = DocsPage("origins/shell", "site_members", hbase_table)
+    page = DocsPage("docs/origins/shell.md", {"site_members": hbase_table})
 
     def cell(command):
         """The shell puts a value's text, and a counter is a long."""
@@ -80,7 +80,7 @@ def test_shell(db, hbase, hbase_table):
 
 
 def test_hive(db, hbase, hbase_table):
-    page = DocsPage("origins/hive", "post_parcels", hbase_table)
+    page = DocsPage("docs/origins/hive.md", {"post_parcels": hbase_table})
     lines = (line.split("\t") for line in HIVE_VECTORS.read_text().splitlines()[1:])
     written = {(form, value): bytes.fromhex(digits) for form, _, value, digits in lines}
     columns = [
@@ -107,7 +107,7 @@ def test_hive(db, hbase, hbase_table):
 
 
 def test_spark(db, hbase, hbase_table):
-    page = DocsPage("origins/spark", "sensor_readings", hbase_table)
+    page = DocsPage("docs/origins/spark.md", {"sensor_readings": hbase_table})
     columns = json.loads(page.code("json"))["columns"].values()
 
     def to_bytes(spark_type, value):

@@ -162,4 +162,4 @@ def test_a_value_that_does_not_decode_is_met_as_by_a_scan(db, hbase, hbase_table
 
 @pytest.mark.usefixtures("db")
 def test_the_manuals_page(hbase_table):
-    DocsPage("indexes", "stock", hbase_table).run_sql(hbase_table)
+    DocsPage("docs/indexes.md", {"stock": hbase_table}).run_sql(hbase_table)

@@ -1,12 +1,11 @@
 """The manual and the catalog describe all that the extension has."""
 
 import re
-from pathlib import Path
 
 import pytest
+from docs_pages import ROOT
 from psycopg import errors
 
-ROOT = Path(__file__).parents[2]
 PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")]
 MANUAL = "".join(page.read_text() for page in PAGES)
 MEMBERS = """SELECT classid, objid FROM pg_depend WHERE deptype = 'e'
@@ -56,6 +55,14 @@ def test_every_object_has_a_comment(db):
     ).fetchall()
     assert comments
     assert [name for name, comment in comments if not comment] == []
+
+
+def test_all_sql_is_in_blocks_that_a_test_runs():
+    tests = "".join(path.read_text() for path in ROOT.glob("test/integration/**/*.py"))
+    tested = set(re.findall(r'DocsPage\(\s*"([^"]+)"', tests))
+    with_sql = {str(page.relative_to(ROOT)) for page in PAGES if "```sql" in page.read_text()}
+    assert with_sql == tested
+    assert re.findall(r"\n\n    (?:SELECT|CREATE|ALTER|SET|IMPORT|EXPLAIN|GRANT) .*", MANUAL) == []
 
 
 def test_every_link_leads_somewhere():

@@ -112,7 +112,7 @@ def test_names_need_the_right_to_read_the_uid_table(db, hbase, hbase_table, crea
 
 def test_the_manual(hbase, hbase_table, db, unique_name):
     load_vectors(hbase, hbase_table, "opentsdb-default")
-    page = DocsPage("origins/opentsdb", "my_tsdb", hbase_table)
+    page = DocsPage("docs/origins/opentsdb.md", {"my_tsdb": hbase_table})
     page.run_sql(unique_name)
     macros = {
         "$__timeGroupAlias(time, '5m')": 'floor(extract(epoch from time)/300)*300 AS "time"',

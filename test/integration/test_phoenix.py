@@ -219,7 +219,7 @@ def test_an_index_on_a_view_stops_writes_to_its_table(db, phoenix, schema, index
 
 
 def test_the_example_in_the_docs(db, phoenix, schema):
-    page = DocsPage("origins/phoenix", "SALES", schema)
+    page = DocsPage("docs/origins/phoenix.md", {"SALES": schema})
     for statement in page.code("phoenix").split(";")[:-1]:
         phoenix.call("run", sql=statement, types=[], rows=[[]])
     try:
@@ -228,3 +228,25 @@ def test_the_example_in_the_docs(db, phoenix, schema):
         db.execute(f'DROP SCHEMA IF EXISTS "{schema}" CASCADE')
     ours = f"SELECT STATUS, PRICE FROM {schema}.ORDERS WHERE REGION = 'eu' AND PRICE = 15"
     assert phoenix.call("query", sql=ours)["rows"] == [["new", "15"]]
+
+
+def test_the_page_on_imports(db, hbase, hbase_table, phoenix, schema):
+    create = "CREATE TABLE {}.ORDERS (ID INTEGER PRIMARY KEY, REGION VARCHAR, PRICE INTEGER)"
+    phoenix.call("execute", sql=create.format(schema))
+    upsert = f"UPSERT INTO {schema}.ORDERS VALUES (1, 'eu', 15)"
+    phoenix.call("run", sql=upsert, types=[], rows=[[]])
+    db.execute("SELECT hbase_attach_coprocessor('hbase', %s)", [f"{schema}.ORDERS"])
+    visits = f"{hbase_table}_visits"
+    hbase.create_table(hbase_table)
+    hbase.put(hbase_table, [("1", "d", "status", "new")])
+    hbase.create_table(visits, ["d", "t"])
+    hbase.put(visits, [("home~2024-03-04", "t", "plan", "free")])
+    names = {
+        "SALES": schema,
+        "orders": hbase_table,
+        "visits": visits,
+        "INTO public": f"INTO {hbase_table}",
+    }
+    assert "eu | 15" in DocsPage("docs/import.md", names).run_sql(hbase_table)
+    assert db.execute(f"TABLE {hbase_table}").fetchall() == [("1", "new")]
+    assert db.execute(f"SELECT site, tags FROM {visits}").fetchall() == [("home", {"plan": "free"})]

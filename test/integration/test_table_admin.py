@@ -21,7 +21,7 @@ def call(db, hbase, hbase_table):
 
 @pytest.mark.usefixtures("db")
 def test_the_page_of_shell_commands(hbase_table):
-    DocsPage("shell-commands", "visits", hbase_table).run_sql(hbase_table)
+    DocsPage("docs/shell-commands.md", {"visits": hbase_table}).run_sql(hbase_table)
 
 
 def test_a_compaction_has_ended_when_it_returns(hbase, hbase_table, call):

@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-import psycopg
 import pytest
 from explaining import scan_node
 from twins import Twins
@@ -19,25 +18,6 @@ MEMBERS = """
                WHERE oid = objid)
     FROM pg_depend WHERE deptype = 'e'
      AND refobjid = (SELECT oid FROM pg_extension WHERE extname = 'hbase_fdw') ORDER BY 1"""
-
-
-@pytest.fixture
-def new_database(db, unique_name):
-    """Gives a session in a new, empty one."""
-    sessions = []
-
-    def create():
-        name = f"{unique_name}_{len(sessions)}"
-        db.execute(f"CREATE DATABASE {name}")
-        sessions.append(
-            psycopg.connect(dbname=name, autocommit=True, cursor_factory=psycopg.ClientCursor)
-        )
-        return sessions[-1]
-
-    yield create
-    for number, session in enumerate(sessions):
-        session.close()
-        db.execute(f"DROP DATABASE {unique_name}_{number} WITH (FORCE)")
 
 
 def install(session, cluster, version=None):

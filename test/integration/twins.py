@@ -10,7 +10,17 @@ COLUMNS = 'id int, n int, label text COLLATE "C", tags jsonb'
 class Twins:
     """In a statement, $t stands for the table."""
 
-    def __init__(self, db, hbase_table, *, rows=30, options="", server="hbase", attached=True):
+    def __init__(
+        self,
+        db,
+        hbase_table,
+        *,
+        rows=30,
+        options="",
+        server="hbase",
+        creator="hbase",
+        attached=True,
+    ):
         self._db = db
         db.execute(f"CREATE TABLE heap ({COLUMNS}, PRIMARY KEY (id))")
         db.execute(
@@ -18,7 +28,7 @@ class Twins:
             f" OPTIONS (table_name %s, family 'd', batch_size '7', fetch_size '5' {options})",
             [hbase_table],
         )
-        db.execute("SELECT hbase_create_table('hbase', %s, '{d}', '{15,3}')", [hbase_table])
+        db.execute("SELECT hbase_create_table(%s, %s, '{d}', '{15,3}')", [creator, hbase_table])
         if not attached:
             db.execute("SELECT hbase_detach_coprocessor('hbase', %s)", [hbase_table])
         self.run(

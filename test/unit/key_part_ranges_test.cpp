@@ -16,6 +16,7 @@
 #include "client/error.h"
 #include "core/codec.h"
 #include "core/comparison.h"
+#include "key_space.h"
 #include "stored_types.h"
 
 namespace hbase_fdw {
@@ -201,10 +202,6 @@ std::vector<KeyedRow> RowsOf(const StoredType& stored) {
     }
   }
   return rows;
-}
-
-bool Contains(const RangeSet& ranges, std::string_view bytes) {
-  return std::ranges::any_of(ranges, [&](const KeyRange& range) { return range.Contains(bytes); });
 }
 
 // Which comparisons admit no other rows at all.

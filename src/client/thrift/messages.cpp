@@ -15,15 +15,6 @@
 #include "client/call_error.h"
 
 namespace hbase_fdw::thrift {
-namespace {
-
-namespace protocol = apache::thrift::protocol;
-using protocol::TType;
-
-constexpr size_t kMaxDepth = 16;
-constexpr size_t kMaxMethodNameBytes = 256;
-// The library multiplies their number by up to 16, in an int.
-constexpr size_t kMaxItems = 1U << 26U;
 
 struct Incomplete {
   size_t bytes_needed;
@@ -52,6 +43,16 @@ class Memory final : public apache::thrift::transport::TVirtualTransport<Memory>
   size_t position = 0;
   std::string output;
 };
+
+namespace {
+
+namespace protocol = apache::thrift::protocol;
+using protocol::TType;
+
+constexpr size_t kMaxDepth = 16;
+constexpr size_t kMaxMethodNameBytes = 256;
+// The library multiplies their number by up to 16, in an int.
+constexpr size_t kMaxItems = 1U << 26U;
 
 // The library allocates a string or a list by the length that it claims, before it reads any of it.
 struct Limits {

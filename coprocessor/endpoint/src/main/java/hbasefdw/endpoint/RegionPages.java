@@ -93,8 +93,7 @@ final class RegionPages {
     }
     String whyOff = whyOff();
     if (task.isProbe()) {
-      return Replies.probe(
-          task.comparesJar() ? NewerJar.digest(environment) : "", whyOff);
+      return Replies.probe(task.comparesJar() ? NewerJar.digest(environment) : "", whyOff);
     }
     IndexTask step = task.indexTask();
     // Indexes can still be built and repaired.
