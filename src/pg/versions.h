@@ -7,6 +7,7 @@ extern "C" {
 #include <catalog/pg_attribute.h>
 #include <catalog/pg_class.h>
 #include <commands/explain.h>
+#include <commands/vacuum.h>
 #include <executor/executor.h>
 #include <optimizer/pathnode.h>
 #include <optimizer/paths.h>
@@ -19,6 +20,7 @@ extern "C" {
 #include <utils/fmgroids.h>
 #include <utils/guc.h>
 #include <utils/pg_locale.h>
+#include <utils/selfuncs.h>
 #include <utils/wait_event.h>
 #if PG_VERSION_NUM >= 160000
 #include <catalog/pg_foreign_server.h>
@@ -108,6 +110,14 @@ inline uint32 WaitEventOfHBase() noexcept {
 #endif
 }
 
+inline void PauseAnalyzeIfAsked() noexcept {
+#if PG_VERSION_NUM >= 180000
+  vacuum_delay_point(true);
+#else
+  vacuum_delay_point();
+#endif
+}
+
 // For a check hook's "extra", which PostgreSQL frees. Null if there is no memory.
 inline void* AllocateForSetting(size_t size) noexcept {
 #if PG_VERSION_NUM >= 160000
@@ -155,6 +165,19 @@ inline bool DecodesAsDate(char** fields, int* types, int count, pg_tm* parts, fs
   const int error = DecodeDateTime(fields, types, count, &type, parts, fraction, zone);
 #endif
   return error == 0 && type == DTK_DATE;
+}
+
+// Returns TZ or DTZ and sets the offset, or DYNTZ and sets the zone, or else something else.
+inline int LookUpAbbreviation(char* lowered, int* offset, pg_tz** zone) noexcept {
+#if PG_VERSION_NUM >= 160000
+  int type = UNKNOWN_FIELD;
+  DateTimeErrorExtra extra{};
+  const int error = DecodeTimezoneAbbrev(0, lowered, &type, offset, zone, &extra);
+  if (error != 0) DateTimeParseError(error, &extra, nullptr, nullptr, nullptr);
+  return type;
+#else
+  return DecodeTimezoneAbbrev(0, lowered, offset, zone);
+#endif
 }
 
 // The transition function of avg(interval). With an internal state, sum(interval) shares it.
@@ -216,6 +239,22 @@ inline RestrictInfo* NewCondition(PlannerInfo* root, Expr* clause, Index securit
 #else
   return make_restrictinfo(root, clause, true, false, false, security_level, nullptr, nullptr,
                            nullptr);
+#endif
+}
+
+inline double EstimateLength(const Expr* array) noexcept {
+#if PG_VERSION_NUM >= 170000
+  return estimate_array_length(nullptr, As<Node>(array));
+#else
+  return estimate_array_length(As<Node>(array));
+#endif
+}
+
+inline bool IsLessOrAtMost(const RowCompareExpr* rows) {
+#if PG_VERSION_NUM >= 180000
+  return rows->cmptype == COMPARE_LT || rows->cmptype == COMPARE_LE;
+#else
+  return rows->rctype == ROWCOMPARE_LT || rows->rctype == ROWCOMPARE_LE;
 #endif
 }
 

@@ -1,5 +1,7 @@
 #include "planner/key_conditions.h"
 
+#include "pg/versions.h"
+
 #include <algorithm>
 #include <cstdint>
 #include <string_view>
@@ -67,7 +69,7 @@ Limit LimitOn(const KeyColumn& column, const RemoteExpression* condition) noexce
       if (condition->function == plan::EQUAL) return {Narrowing::kValues, 1};
       return {
           Narrowing::kValues,
-          static_cast<double>(estimate_array_length(As<Node>(condition->Argument(1)->constant)))};
+          EstimateLength(condition->Argument(1)->constant)};
     case plan::LESS:
     case plan::LESS_OR_EQUAL:
     case plan::GREATER:

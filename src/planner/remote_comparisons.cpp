@@ -8,6 +8,7 @@
 #include "pg/types.h"
 #include "planner/remote_expression.h"
 #include "planner/row_independence.h"
+#include "pg/versions.h"
 
 extern "C" {
 #include <utils/fmgroids.h>
@@ -161,7 +162,7 @@ RemoteExpression* Translator::CompareWithEach(const ScalarArrayOpExpr* call,
 
 // (a, b) <= (x, y) is a < x OR (a = x AND b <= y).
 RemoteExpression* Translator::TranslateRowComparison(const RowCompareExpr* rows) noexcept {
-  const bool is_less = rows->rctype == ROWCOMPARE_LT || rows->rctype == ROWCOMPARE_LE;
+  const bool is_less = IsLessOrAtMost(rows);
   RemoteExpression* rest = nullptr;
   for (int i = list_length(rows->opnos) - 1; i >= 0; --i) {
     RemoteExpression* pair =
