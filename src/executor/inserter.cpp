@@ -42,7 +42,7 @@ void DropReplaced(std::vector<RowWrite>& rows) {
 
 }  // namespace
 
-Inserter::Inserter(const ModifyTableState* statement, const ResultRelInfo* relation)
+Inserter::Inserter(const ModifyTableState* statement, ResultRelInfo* relation)
     : TableWrites(statement->ps.state, relation),
       key_encoder_(table()),
       cell_encoder_(table(), table().AllColumns()),

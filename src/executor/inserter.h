@@ -16,7 +16,7 @@ namespace hbase_fdw {
 
 class Inserter final : public TableWrites {
  public:
-  Inserter(const ModifyTableState* statement, const ResultRelInfo* relation);
+  Inserter(const ModifyTableState* statement, ResultRelInfo* relation);
 
   // Returns how many of them count as inserted.
   size_t Insert(std::span<TupleTableSlot* const> rows);

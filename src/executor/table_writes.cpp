@@ -45,7 +45,7 @@ Error ConcurrentChange(const TableMapping& table) {
       "Run the statement again for the rows that it did not change."};
 }
 
-TableWrites::TableWrites(EState* estate, const ResultRelInfo* relation)
+TableWrites::TableWrites(EState* estate, ResultRelInfo* relation)
     : estate_(estate), target_(estate, relation), scratch_(CallPostgres([&]() noexcept {
         return AllocSetContextCreateInternal(estate->es_query_cxt, "hbase_fdw writes",
                                              ALLOCSET_DEFAULT_SIZES);

@@ -44,7 +44,7 @@ class TableWrites {
   static void InstallHook() noexcept;
 
  protected:
-  TableWrites(EState* estate, const ResultRelInfo* relation);
+  TableWrites(EState* estate, ResultRelInfo* relation);
 
   // Gives the writer all that was waiting.
   virtual void Flush() = 0;

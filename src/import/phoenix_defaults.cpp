@@ -113,7 +113,7 @@ bool IsHeldExactly(const char* value, const char* type_name) noexcept {
     int32 modifier = -1;
     Oid input = InvalidOid;
     Oid parameter = InvalidOid;
-    parseTypeString(type_name, &type, &modifier, false);
+    parseTypeString(type_name, &type, &modifier, {});
     getTypeInputInfo(type, &input, &parameter);
     const Datum held = OidInputFunctionCall(input, pstrdup(value), parameter, modifier);
     if (type != NUMERICOID) return;
