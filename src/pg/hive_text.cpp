@@ -10,6 +10,7 @@
 #include "pg/neutral_session.h"
 #include "pg/server_encoding.h"
 #include "pg/text_encoding.h"
+#include "pg/versions.h"
 
 extern "C" {
 #include <mb/pg_wchar.h>
@@ -54,15 +55,16 @@ std::optional<Datum> DecodeTime(const ColumnCodec& column, std::string_view text
   return iso ? NullOnError([&] { return DecodeText(column, *iso); }) : std::nullopt;
 }
 
-// As in standard SQL, a leading minus applies to every field.
-Datum DecodeInterval(const ColumnCodec& column, std::string_view text) {
+// As in standard SQL, a leading minus applies to every field. Hive has no infinite interval.
+std::optional<Datum> DecodeInterval(const ColumnCodec& column, std::string_view text) {
   const std::string converted = FromUtf8(text);
   const NeutralSession neutral;
   IntervalStyle = INTSTYLE_SQL_STANDARD;
-  return CallPostgresOnData([&]() noexcept {
+  const Datum interval = CallPostgresOnData([&]() noexcept {
     return DirectFunctionCall3(interval_in, CStringGetDatum(converted.c_str()), InvalidOid,
                                Int32GetDatum(column.type_modifier));
   });
+  return IsInfinite(DatumGetIntervalP(interval)) ? std::nullopt : std::optional(interval);
 }
 
 // Of what numeric_out prints. Zeros before the integer and after the fraction take no room.
