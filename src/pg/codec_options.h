@@ -1,34 +1,27 @@
-// From a column's type and options to its codec.
+// The options that make up a codec, each read by itself.
 #pragma once
 
-#include <string_view>
+#include <cstdint>
+#include <optional>
 
-#include "pg/column_codec.h"
+#include "pg/charset.h"
 #include "pg/options.h"
+#include "pg/stored_forms.h"
+#include "pg/time_format.h"
+
+struct pg_tz;
 
 namespace hbase_fdw {
-
-// What a column's place in HBase asks of its codec.
-struct CodecRole {
-  bool in_key = false;
-  bool canonical = false;  // it is in the key, or a salt is computed from it
-  bool reversed = false;   // {reverse(column)}
-  bool from_max = false;   // {reverse_long(column)}
-  // The bytes are an HBase timestamp, whatever the options say. It suits bigint and the timestamps.
-  bool is_cell_timestamp = false;
-  // The bytes are a family's name or a key of a jsonb map: plain text that is not Hive's or
-  // Phoenix's. Of the options, only `charset` applies.
-  bool is_name = false;
-};
-
-// Throws an Error that gives the cause alone, to follow `column "a" of foreign table "b": `.
-ColumnCodec ResolveCodec(Oid type_id, int32 type_modifier, const Options& column,
-                         const Options& table, const CodecRole& role);
 
 // As the option `encoding` has it.
 const char* EncodingName(plan::Encoding encoding);
 
-// Checks one of encoding, stored_as, descending, width, format, charset and time_zone, by itself.
-void CheckCodecOption(const Options& options, std::string_view name);
+// Each gives nothing, or null, if its option is not set, and throws if the value is invalid.
+std::optional<plan::Encoding> EncodingOption(const Options& options);
+std::optional<StoredAs> StoredAsOption(const Options& options);
+std::optional<uint32_t> ColumnWidthOption(const Options& options);
+std::optional<TimeFormat> FormatOption(const Options& options);
+const Charset* CharsetOption(const Options& options);  // null for UTF-8 too
+pg_tz* TimeZoneOption(const Options& options);
 
 }  // namespace hbase_fdw

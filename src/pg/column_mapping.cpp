@@ -12,10 +12,6 @@ namespace {
 
 constexpr uint32_t kMaxElement = 65535;  // An INSERT writes an offset for each one before it.
 
-[[noreturn]] void RefuseDefinition(const std::string& cause, const std::string& hint) {
-  throw Error(sqlstate::kInvalidTableDefinition, cause, "", hint);
-}
-
 std::optional<Source> StatedSource(const CatalogColumn& column, const TableMapping& table) {
   const bool cells_layout = table.cell_versions != 0;
   if (const auto declared = DeclaredSource(Options(column.options), cells_layout)) return declared;
@@ -130,7 +126,7 @@ void CompleteColumn(ColumnMapping& mapping, const CatalogColumn& column, const T
       return;
     }
     // Conditions on a qualifier become ranges, as those on a key do.
-    if (source == Source::kQualifier) role.in_key = role.canonical = true;
+    if (source == Source::kQualifier) role.canonical = true;
     mapping.codec = ResolveCodec(column.type_id, column.type_modifier, own, table_options, role);
     if (const auto text = own.Text("if_missing")) {
       mapping.if_missing = EncodeDefault(mapping.codec, std::string(*text));

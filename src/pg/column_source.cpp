@@ -99,8 +99,8 @@ SeriesSource SeriesSourceOf(std::string_view column_name, const Options& column,
     if (keyword == known.keyword) return {known.keyword, known.source, known.type_id};
     valid.push_back(known.keyword);
   }
-  throw Error(sqlstate::kInvalidTableDefinition, "layout 'opentsdb' has no place for it", "",
-              fmt::format(R"(Set its "source" to one of: {}.)", fmt::join(valid, ", ")));
+  RefuseDefinition("layout 'opentsdb' has no place for it",
+                   fmt::format(R"(Set its "source" to one of: {}.)", fmt::join(valid, ", ")));
 }
 
 std::optional<Source> DeclaredSource(const Options& column, bool cells_layout) {

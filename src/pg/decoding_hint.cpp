@@ -7,6 +7,7 @@
 
 #include "pg/codec_details.h"
 #include "pg/codec_options.h"
+#include "pg/codec_resolver.h"
 #include "pg/guard.h"
 
 extern "C" {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "client/bytes.h"
-#include "pg/codec_options.h"
+#include "pg/codec_resolver.h"
 #include "pg/datum.h"
 #include "pg/guard.h"
 #include "pg/server_encoding.h"

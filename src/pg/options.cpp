@@ -140,13 +140,13 @@ constexpr auto kKnownOptions = std::to_array<KnownOption>({
     {"qualifier", kColumn, Read<&Options::Bytes>},
     {"element", kColumn, Read<&Options::Count>},
     {"if_missing", kColumn, Read<&Options::Text>},
-    {"encoding", kTable | kColumn, CheckCodecOption},
-    {"charset", kTable | kColumn, CheckCodecOption},
-    {"time_zone", kTable | kColumn, CheckCodecOption},
-    {"stored_as", kColumn, CheckCodecOption},
-    {"descending", kColumn, CheckCodecOption},
-    {"width", kColumn, CheckCodecOption},
-    {"format", kColumn, CheckCodecOption},
+    {"encoding", kTable | kColumn, Check<EncodingOption>},
+    {"charset", kTable | kColumn, Check<CharsetOption>},
+    {"time_zone", kTable | kColumn, Check<TimeZoneOption>},
+    {"stored_as", kColumn, Check<StoredAsOption>},
+    {"descending", kColumn, Read<&Options::Flag>},
+    {"width", kColumn, Check<ColumnWidthOption>},
+    {"format", kColumn, Check<FormatOption>},
     {"updatable", kServer | kTable, Read<&Options::Flag>},
     {"truncatable", kServer | kTable, Read<&Options::Flag>},
     {"batch_size", kServer | kTable, Read<&Options::Count>},
@@ -185,6 +185,10 @@ unsigned PlaceOf(Oid catalog) {
 void RefuseOption(std::string_view name, std::string_view value, const std::string& hint) {
   throw Error(sqlstate::kFdwInvalidAttributeValue,
               fmt::format(R"(invalid value for option "{}": "{}")", name, value), "", hint);
+}
+
+void RefuseDefinition(const std::string& cause, const std::string& hint) {
+  throw Error(sqlstate::kInvalidTableDefinition, cause, "", hint);
 }
 
 std::optional<std::string_view> Options::Text(std::string_view name) const {

@@ -52,6 +52,8 @@ class Options {
 
 [[noreturn]] void RefuseOption(std::string_view name, std::string_view value,
                                const std::string& hint);
+// For options that are valid by themselves, but not together, or not for the column's type.
+[[noreturn]] void RefuseDefinition(const std::string& cause, const std::string& hint);
 
 // A new list, in which this option hides any other of its name.
 List* WithOption(const List* options, const char* name, std::string_view value);

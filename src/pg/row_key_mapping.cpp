@@ -54,7 +54,7 @@ void PlaceInKey(TableMapping& table, size_t index) {
   }
   column.source = Source::kKeyPart;
   column.key_piece = index;
-  column.role.in_key = column.role.canonical = true;
+  column.role.canonical = true;
   column.role.reversed = piece.IsReversed();
   column.role.from_max = piece.IsReversedLong();
 }

@@ -21,8 +21,7 @@ constexpr int kDefaultBuckets = 20;
 constexpr int kMillisecondDigits = 3;
 
 [[noreturn]] void RefuseStray(std::string_view name, const char* hint) {
-  throw Error(sqlstate::kInvalidTableDefinition, fmt::format(R"(option "{}" does not apply)", name),
-              "", hint);
+  RefuseDefinition(fmt::format(R"(option "{}" does not apply)", name), hint);
 }
 
 plan::Series::Duplicates DuplicatesOf(const Options& options) {
@@ -47,11 +46,10 @@ SeriesSource CheckedSource(const CatalogColumn& column, Content content) {
       column.type_modifier < 0 ||
       (column.type_id == TIMESTAMPTZOID && column.type_modifier >= kMillisecondDigits);
   if (column.type_id != found.type_id || !keeps_values) {
-    throw Error(sqlstate::kInvalidTableDefinition,
-                fmt::format("source '{}' does not have this type", found.keyword), "",
-                fmt::format("Declare the column as {}.", CallPostgres([&]() noexcept {
-                              return format_type_be(found.type_id);
-                            })));
+    RefuseDefinition(fmt::format("source '{}' does not have this type", found.keyword),
+                     fmt::format("Declare the column as {}.", CallPostgres([&]() noexcept {
+                                   return format_type_be(found.type_id);
+                                 })));
   }
   for (const DefElem* option : Items<DefElem>(column.options)) {
     const std::string_view name = option->defname;
@@ -126,7 +124,7 @@ void MapSeries(TableMapping& table, const List* columns, const Options& options)
   table.series = std::make_shared<SeriesMapping>(
       SeriesLayoutOf(options), BinaryCodec(INT8OID),
       ResolveCodec(TEXTOID, -1, Options(WithOption(NIL, "charset", kNamesCharset)), Options(NIL),
-                   {.in_key = true, .canonical = true}));
+                   {.canonical = true}));
   table.series->layout.series.set_annotations(content == Content::kAnnotations);
   table.is_read_only = true;
   table.families = {options.Family().value_or(kSeriesFamily)};

@@ -10,7 +10,7 @@
 
 #include "core/row_key.h"
 #include "core/row_key_template.h"
-#include "pg/codec_options.h"
+#include "pg/codec_resolver.h"
 #include "pg/column_codec.h"
 #include "pg/column_source.h"
 #include "pg/postgres.h"
