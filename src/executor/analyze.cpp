@@ -13,7 +13,7 @@
 #include "executor/table_check.h"
 #include "pg/guard.h"
 #include "pg/messages.h"
-#include "pg/server.h"
+#include "pg/session_clusters.h"
 #include "pg/settings.h"
 #include "pg/versions.h"
 

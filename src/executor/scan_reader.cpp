@@ -6,7 +6,7 @@
 
 #include "core/wide_rows.h"
 #include "pg/guard.h"
-#include "pg/server.h"
+#include "pg/session_clusters.h"
 #include "pg/settings.h"
 
 extern "C" {

@@ -10,7 +10,7 @@
 #include "executor/table_access.h"
 #include "import/phoenix_indexes.h"
 #include "pg/guard.h"
-#include "pg/server.h"
+#include "pg/session_clusters.h"
 #include "pg/versions.h"
 
 extern "C" {

@@ -14,7 +14,7 @@
 #include "core/remote_index.h"
 #include "import/phoenix_indexes.h"
 #include "pg/guard.h"
-#include "pg/server.h"
+#include "pg/session_clusters.h"
 #include "pg/table_mapping.h"
 #include "pg/write_notices.h"
 

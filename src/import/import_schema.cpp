@@ -16,10 +16,10 @@
 #include "pg/series_mapping.h"
 #include "pg/server.h"
 #include "pg/server_encoding.h"
+#include "pg/session_clusters.h"
 
 extern "C" {
 #include <foreign/fdwapi.h>
-#include <foreign/foreign.h>
 }
 
 namespace hbase_fdw {
@@ -66,8 +66,7 @@ std::vector<RemoteTable> ListTables(const ImportForeignSchemaStmt& statement, Oi
   const std::string schema = ToUtf8(statement.remote_schema);
   const std::shared_ptr<Cluster> cluster = ClusterFor(server_id, GetUserId());
   if (method == Method::kPhoenix) return PhoenixTablesIn({server_id, cluster}, schema);
-  const Options server(
-      CallPostgres([&]() noexcept { return GetForeignServer(server_id)->options; }));
+  const Options server = ServerOptions(server_id);
   const Options options(statement.options);
   const int sample_rows = options.Count("sample_rows")
                               .value_or(server.Count("sample_rows").value_or(kDefaultSampleRows));

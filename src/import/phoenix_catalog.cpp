@@ -13,11 +13,7 @@
 #include "core/page_scheduler.h"
 #include "core/range_set.h"
 #include "pg/guard.h"
-#include "pg/options.h"
-
-extern "C" {
-#include <foreign/foreign.h>
-}
+#include "pg/server.h"
 
 namespace hbase_fdw {
 namespace {
@@ -252,9 +248,7 @@ std::vector<PhoenixName> PhoenixNamesOf(const std::string& full_name) {
 
 PhoenixCatalog::PhoenixCatalog(Oid server_id, std::shared_ptr<Cluster> cluster)
     : cluster_(std::move(cluster)), hbase_names_{"SYSTEM.CATALOG", "SYSTEM:CATALOG"} {
-  const Options options(
-      CallPostgres([&]() noexcept { return GetForeignServer(server_id)->options; }));
-  if (const auto name = options.Bytes("phoenix_catalog"))
+  if (const auto name = ServerOptions(server_id).Bytes("phoenix_catalog"))
     hbase_names_ = {NormalizeTableName(*name)};
 }
 

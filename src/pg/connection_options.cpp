@@ -135,7 +135,7 @@ std::optional<KerberosOptions> KerberosOf(const Options& server, const ClusterOp
 
 }  // namespace
 
-ClusterOptions ServerOptionsOf(const Options& server) {
+ClusterOptions ClusterOptionsOf(const Options& server) {
   ClusterOptions options;
   options.thrift = ThriftOf(server);
   options.tls = TlsOf(server, options.thrift);

@@ -7,7 +7,7 @@
 namespace hbase_fdw {
 
 // Both throw if the options contradict each other.
-ClusterOptions ServerOptionsOf(const Options& server);
+ClusterOptions ClusterOptionsOf(const Options& server);
 void AddIdentity(const Options& mapping, ClusterOptions& options);
 
 // Of a user mapping alone.

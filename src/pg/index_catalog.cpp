@@ -9,8 +9,8 @@
 #include "core/remote_index.h"
 #include "pg/guard.h"
 #include "pg/row_key_mapping.h"
-#include "pg/server.h"
 #include "pg/server_encoding.h"
+#include "pg/session_clusters.h"
 
 extern "C" {
 #include <utils/inval.h>

@@ -304,7 +304,7 @@ void ValidateOptions(const List* options, Oid catalog) {
     }
     if (known->check) known->check(Options(options), known->name);
   }
-  if (place == kServer) ServerOptionsOf(Options(options));
+  if (place == kServer) ClusterOptionsOf(Options(options));
   if (place == kUserMapping) CheckIdentity(Options(options));
 }
 

@@ -49,4 +49,6 @@ Server UsableServer(const std::string& name) {
       CallPostgres([&]() noexcept { return get_foreign_server_oid(name.c_str(), false); }));
 }
 
+Options ServerOptions(Oid server_id) { return Options(ServerById(server_id)->options); }
+
 }  // namespace hbase_fdw

@@ -1,12 +1,10 @@
-// Foreign servers, and the session's connections to them.
+// Foreign servers, as the catalog has them.
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "client/cluster.h"
+#include "pg/options.h"
 #include "pg/postgres.h"
 
 namespace hbase_fdw {
@@ -24,16 +22,6 @@ bool IsHBaseServer(Oid server_id) noexcept;
 Server UsableServer(Oid server_id);
 Server UsableServer(const std::string& name);
 
-// The cluster as a PostgreSQL role sees it. It lasts for the session, or until an option changes.
-std::shared_ptr<Cluster> ClusterFor(Oid server_id, Oid user_id);
-
-struct SessionCluster {
-  Oid server_id;
-  std::shared_ptr<Cluster> cluster;
-};
-
-std::vector<SessionCluster> SessionClusters();
-// Returns false if the session had none for the server. A scan that is under way keeps its own.
-bool ForgetClusters(Oid server_id);
+Options ServerOptions(Oid server_id);
 
 }  // namespace hbase_fdw

@@ -1,4 +1,5 @@
-// The session's clusters. Each user mapping has one of its own, with its connections and tickets.
+#include "pg/session_clusters.h"
+
 #include <fmt/format.h>
 
 #include <map>
@@ -7,7 +8,6 @@
 #include "pg/backend_process.h"
 #include "pg/connection_options.h"
 #include "pg/guard.h"
-#include "pg/server.h"
 
 extern "C" {
 #include <access/xact.h>
@@ -93,7 +93,7 @@ std::shared_ptr<Cluster> ClusterFor(Oid server_id, Oid user_id) {
       CallPostgres([&]() noexcept { return GetForeignServer(server_id); });
   const UserMapping* mapping =
       CallPostgres([&]() noexcept { return MappingOf(server_id, user_id); });
-  ClusterOptions options = ServerOptionsOf(Options(server->options));
+  ClusterOptions options = ClusterOptionsOf(Options(server->options));
   AddIdentity(Options(mapping != nullptr ? mapping->options : NIL), options);
   GuardOwnTickets(options, *server, user_id);
 

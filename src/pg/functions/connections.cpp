@@ -1,6 +1,7 @@
 // The SQL functions about the session's own connections.
 #include "pg/functions/function_call.h"
 
+#include "pg/session_clusters.h"
 #include "pg/versions.h"
 
 extern "C" {

@@ -12,6 +12,7 @@
 #include "pg/guard.h"
 #include "pg/server.h"
 #include "pg/server_encoding.h"
+#include "pg/session_clusters.h"
 
 // Defines a function that SQL can call. Its body is C++ code with a FunctionCall named `call`.
 #define HBASE_FDW_FUNCTION(name)               \

@@ -8,7 +8,6 @@
 
 extern "C" {
 #include <catalog/objectaddress.h>
-#include <foreign/foreign.h>
 #include <miscadmin.h>
 #include <storage/lmgr.h>
 #include <utils/acl.h>
@@ -28,9 +27,7 @@ void LockIfAllowed(Oid relation_id, AclResult verdict) noexcept {
 }  // namespace
 
 void RefuseUnlessUpdatable(const Server& server) {
-  const Options options(
-      CallPostgres([&]() noexcept { return GetForeignServer(server.id)->options; }));
-  if (options.Flag("updatable").value_or(true)) return;
+  if (ServerOptions(server.id).Flag("updatable").value_or(true)) return;
   throw Error(sqlstate::kObjectNotInPrerequisiteState,
               fmt::format(R"(server "{}" does not allow changes to HBase)", server.name),
               R"(Its option "updatable" is false.)",
