@@ -7,6 +7,7 @@
 #include "core/single_cell.h"
 #include "pg/column_codec.h"
 #include "pg/guard.h"
+#include "pg/messages.h"
 
 namespace hbase_fdw {
 namespace {
@@ -167,10 +168,7 @@ void RowDecoder::ReportBadRows() const {
       fmt::format(R"({} {} of foreign table "{}")",
                   table_.on_error == plan::ON_ERROR_IGNORE ? "ignored" : "read bytes as NULL in",
                   which, table_.relation_name);
-  CallPostgres([&]() noexcept {
-    ereport(NOTICE, errmsg("%s", message.c_str()), errdetail("The bytes did not decode."),
-            errhint("The function hbase_check_table shows examples."));
-  });
+  Notify(message, "The bytes did not decode.", "The function hbase_check_table shows examples.");
 }
 
 void RowDecoder::RefuseKey() const {

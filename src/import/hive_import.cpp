@@ -4,11 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <string_view>
 
+#include "client/bytes.h"
 #include "client/names.h"
-#include "core/row_key_template.h"
 #include "import/hive_syntax.h"
 #include "pg/legible_text.h"
 
@@ -141,7 +140,7 @@ class Translator {
   }
 
   [[nodiscard]] bool Flag(const std::string& name, bool otherwise) const {
-    return FoldedName(Property(name, otherwise ? "true" : "false")) == "true";
+    return AsciiLower(Property(name, otherwise ? "true" : "false")) == "true";
   }
 
   [[nodiscard]] size_t CountNamed(const std::string& name) const {
@@ -193,9 +192,7 @@ class Translator {
   // Before version 3 it misspelt the property.
   [[nodiscard]] char CollectionDelimiter() const {
     const std::string given = Property("collection.delim", Property("colelction.delim", "2"));
-    int8_t byte = 0;
-    const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), byte);
-    if (error == std::errc() && *end == '\0') return static_cast<char>(byte);
+    if (const auto byte = ParseNumber<int8_t>(given)) return static_cast<char>(*byte);
     if (static_cast<unsigned char>(given.front()) < 0x80) return given.front();
     throw Error(sqlstate::kFeatureNotSupported,
                 R"(cannot honour Hive's property "collection.delim")", "It is not ASCII.",

@@ -8,7 +8,6 @@
 #include "client/bytes.h"
 #include "client/error.h"
 #include "client/names.h"
-#include "core/row_key_template.h"
 #include "pg/legible_text.h"
 
 namespace hbase_fdw {
@@ -70,7 +69,7 @@ class ColumnParser {
       name = ReadWord();
     }
     if (name.empty()) Refuse("a name");
-    return FoldedName(name);
+    return AsciiLower(name);
   }
 
   std::string ReadWord() {
@@ -79,7 +78,7 @@ class ColumnParser {
     while (!rest_.empty() && (IsAsciiLetterOrDigit(rest_.front()) || rest_.front() == '_')) {
       word += Take();
     }
-    return FoldedName(word);
+    return AsciiLower(word);
   }
 
   int ReadNumber() {

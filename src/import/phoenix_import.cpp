@@ -7,6 +7,7 @@
 #include <map>
 #include <string_view>
 
+#include "client/bytes.h"
 #include "core/family_settings.h"
 #include "import/local_names.h"
 #include "import/phoenix_defaults.h"
@@ -252,8 +253,7 @@ void WarnOfFamilyTtl(Cluster& cluster, const TableDefinition& table,
 }
 
 [[noreturn]] void RefuseSchema(const PhoenixCatalog& catalog, const std::string& schema) {
-  std::string upper = schema;
-  std::ranges::transform(upper, upper.begin(), pg_ascii_toupper);
+  const std::string upper = AsciiUpper(schema);
   throw Error(sqlstate::kUndefinedObject,
               fmt::format(R"(Phoenix's catalog has no schema "{}")", Legible(schema)), "",
               catalog.ReadSchema(upper).empty()

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <chrono>
 
+#include "client/bytes.h"
 #include "pg/legible_text.h"
 
 namespace hbase_fdw {
@@ -37,9 +37,7 @@ std::string_view NumberType(std::string_view text) {
       (text != digits && digits.find_first_not_of("0.") == std::string_view::npos)) {
     return "text";
   }
-  int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end() ? "bigint" : "numeric";
+  return ParseNumber<int64_t>(text) ? "bigint" : "numeric";
 }
 
 std::string_view TimeType(std::string_view text) {

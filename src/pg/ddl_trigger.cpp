@@ -94,7 +94,7 @@ bool RenameInRowKey(Oid table, const RenameStmt& rename, AttrNumber column) {
     const AttrNumber exact =
         CallPostgres([&]() noexcept { return get_attnum(table, name.c_str()); });
     return (exact == InvalidAttrNumber || exact == column) &&
-           (name == rename.subname || FoldedName(name) == rename.subname);
+           (name == rename.subname || AsciiLower(name) == rename.subname);
   };
   if (!RenameInTemplate(pieces, is_the_column, new_name)) return false;
   AlterOption(table, nullptr, "SET row_key", FromUtf8(FormatRowKeyTemplate(pieces)));

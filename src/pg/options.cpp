@@ -8,6 +8,7 @@
 #include <limits>
 #include <vector>
 
+#include "client/bytes.h"
 #include "client/names.h"
 #include "core/escapes.h"
 #include "core/row_key_template.h"
@@ -201,11 +202,9 @@ std::optional<std::string_view> Options::Text(std::string_view name) const {
 std::optional<std::string> Options::Name(std::string_view name) const {
   const auto text = Text(name);
   if (!text) return std::nullopt;
-  constexpr std::string_view kBlanks = " \t\r\n";
-  const size_t first = text->find_first_not_of(kBlanks);
-  if (first == std::string_view::npos)
-    RefuseOption(name, *text, "Give a value, or drop the option.");
-  return std::string(text->substr(first, text->find_last_not_of(kBlanks) - first + 1));
+  const std::string_view trimmed = Trim(*text);
+  if (trimmed.empty()) RefuseOption(name, *text, "Give a value, or drop the option.");
+  return std::string(trimmed);
 }
 
 std::optional<int> Options::Count(std::string_view name) const {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "client/bytes.h"
 #include "core/row_key_salts.h"
 #include "pg/guard.h"
 #include "pg/server_encoding.h"
@@ -35,7 +36,7 @@ std::string Md5(std::string_view bytes) {
 
 ColumnMapping& NamedColumn(TableMapping& table, const std::string& utf8_name) {
   const std::string name = FromUtf8(utf8_name);
-  for (const std::string& candidate : {name, FoldedName(name)}) {
+  for (const std::string& candidate : {name, AsciiLower(name)}) {
     const auto found = std::ranges::find(table.columns, candidate, &ColumnMapping::name);
     if (found != table.columns.end()) return *found;
   }

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <cctype>
 #include <optional>
 #include <set>
 #include <utility>
 
+#include "client/bytes.h"
 #include "pg/options.h"
 #include "pg/server_encoding.h"
 
@@ -47,12 +47,6 @@ constexpr auto kJavaFields = std::to_array<std::pair<std::string_view, std::stri
     {"SS", "FF2"},    {"SSS", "MS"},      {"SSSSSS", "US"},   {"X", "TZH"},    {"XX", "TZHTZM"},
     {"Z", "TZHTZM"},  {"XXX", "TZH:TZM"}, {"xxx", "TZH:TZM"},
 });
-
-std::string Upper(std::string_view text) {
-  std::string upper(text);
-  std::ranges::transform(upper, upper.begin(), pg_ascii_toupper);
-  return upper;
-}
 
 // Nothing unless it is Java's. Many patterns are valid in both, but there to_char's are in one
 // letter case, and Java's only if they have a time of day.
@@ -105,7 +99,7 @@ std::vector<Token> Tokenize(std::string_view pattern) {
   while (!pattern.empty()) {
     const auto* keyword = std::ranges::find_if(kKeywords, [&](std::string_view word) {
       const std::string_view start = pattern.substr(0, word.size());
-      if (quoted || Upper(start) != word) return false;
+      if (quoted || AsciiUpper(start) != word) return false;
       const bool is_name = word.starts_with("MON") || word == "DAY" || word == "DY";
       const auto is_capital = [](char byte) { return byte >= 'A' && byte <= 'Z'; };
       return start == word || std::ranges::none_of(start.substr(is_name ? 1 : 0), is_capital);
@@ -153,7 +147,7 @@ bool RepeatsField(const std::vector<Token>& tokens) {
 bool IsFollowedBy(const std::vector<Token>& tokens, std::string_view keyword,
                   std::string_view start) {
   return std::ranges::adjacent_find(tokens, [&](const Token& token, const Token& next) {
-           return token.keyword == keyword && Upper(next.spelling).starts_with(start);
+           return token.keyword == keyword && AsciiUpper(next.spelling).starts_with(start);
          }) != tokens.end();
 }
 
@@ -224,7 +218,7 @@ TimeFormat ParseTimeFormat(std::string_view pattern) {
             R"(TH is the suffix of 1ST and 2ND. Put the letter in double quotes: DD"T"HH24.)");
   const auto hours = count("HH") + count("HH12");
   refuse_if(count("MM") != 0 && count("MI") == 0 && hours + count("HH24") != 0 &&
-                Upper(pattern).find(":MM") != std::string::npos,
+                AsciiUpper(pattern).find(":MM") != std::string::npos,
             "MM is the month. For minutes write MI.");
   refuse_if(hours != 0 && count("AM") + count("PM") + count("A.M.") + count("P.M.") == 0,
             "HH counts to 12. Write HH24, or add AM.");

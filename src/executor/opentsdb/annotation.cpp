@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/calendar.h"
 #include "core/opentsdb/series_key.h"
 #include "pg/datum.h"
 #include "pg/guard.h"
@@ -37,7 +38,6 @@ Error Malformed(const char* key, const char* what) {
 
 // Null if there is none, or if it is JSON's null.
 JsonbValue* Find(std::string_view json, const char* key) {
-  CheckText(json);
   const std::string text = FromUtf8(json);
   Jsonb* object = CallPostgresOnData([&]() noexcept {
     return DatumGetJsonbP(DirectFunctionCall1(jsonb_in, CStringGetDatum(text.c_str())));
@@ -72,8 +72,7 @@ NullableDatum AnnotationField(Source source, std::string_view json, int64_t hour
     if (source == Source::kTime && (millis < hour || millis >= hour + kHourMillis)) {
       throw Malformed(key, "lies outside its row's hour");
     }
-    constexpr int64_t kMicrosBefore2000 = (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * USECS_PER_DAY;
-    return {TimestampTzGetDatum((millis * 1000) - kMicrosBefore2000), millis == 0};
+    return {TimestampTzGetDatum((millis * 1000) - kMicrosFrom1970To2000), millis == 0};
   }
   if (value == nullptr) return {0, true};
   if (source == Source::kCustom) {

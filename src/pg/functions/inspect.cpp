@@ -153,9 +153,7 @@ HBASE_FDW_FUNCTION(hbase_families) {
       return Int32GetDatum(NumberSetting(settings, name, otherwise));
     };
     const auto word = [&](const char* name, const char* otherwise) {
-      std::string value = settings.emplace(name, otherwise).first->second;
-      std::ranges::transform(value, value.begin(), pg_ascii_toupper);
-      return value;
+      return AsciiUpper(settings.emplace(name, otherwise).first->second);
     };
     call.AddRow(
         {TextField(Legible(family)), number("VERSIONS", 1), number("MIN_VERSIONS", 0),
