@@ -8,6 +8,7 @@
 #include "client/bytes.h"
 #include "pg/guard.h"
 #include "pg/legible_text.h"
+#include "pg/types.h"
 
 extern "C" {
 #include <parser/parse_type.h>
@@ -111,14 +112,10 @@ bool IsHeldExactly(const char* value, const char* type_name) noexcept {
   const bool is_valid = Succeeds([&]() noexcept {
     Oid type = InvalidOid;
     int32 modifier = -1;
-    Oid input = InvalidOid;
-    Oid parameter = InvalidOid;
     parseTypeString(type_name, &type, &modifier, {});
-    getTypeInputInfo(type, &input, &parameter);
-    const Datum held = OidInputFunctionCall(input, pstrdup(value), parameter, modifier);
+    const Datum held = ParseLiteral(type, value, modifier);
     if (type != NUMERICOID) return;
-    is_exact = DatumGetBool(DirectFunctionCall2(
-        numeric_eq, held, OidInputFunctionCall(input, pstrdup(value), parameter, -1)));
+    is_exact = DatumGetBool(DirectFunctionCall2(numeric_eq, held, ParseLiteral(type, value)));
   });
   return is_valid && is_exact;
 }

@@ -1,5 +1,6 @@
 #include "pg/aggregate_catalog.h"
 
+#include "pg/types.h"
 #include "pg/versions.h"
 
 extern "C" {
@@ -26,10 +27,7 @@ AggregateDefinition LookUpAggregate(Oid aggregate_id) noexcept {
   const Datum literal =
       SysCacheGetAttr(AGGFNOID, tuple, Anum_pg_aggregate_agginitval, &initial.isnull);
   if (!initial.isnull) {
-    Oid input = InvalidOid;
-    Oid parameter = InvalidOid;
-    getTypeInputInfo(row->aggtranstype, &input, &parameter);
-    initial.value = OidInputFunctionCall(input, TextDatumGetCString(literal), parameter, -1);
+    initial.value = ParseLiteral(row->aggtranstype, TextDatumGetCString(literal));
   }
   ReleaseSysCache(tuple);
   return definition;

@@ -6,6 +6,7 @@
 #include "pg/guard.h"
 #include "pg/neutral_session.h"
 #include "pg/server_encoding.h"
+#include "pg/types.h"
 
 namespace hbase_fdw {
 namespace {
@@ -54,11 +55,7 @@ std::string EncodeDefault(const ColumnCodec& codec, const std::string& text) {
   }
   const NeutralSession neutral;
   return EncodeColumn(codec, CallPostgresOnData([&]() noexcept {
-                        Oid input = InvalidOid;
-                        Oid parameter = InvalidOid;
-                        getTypeInputInfo(codec.type_id, &input, &parameter);
-                        return OidInputFunctionCall(input, pstrdup(text.c_str()), parameter,
-                                                    codec.type_modifier);
+                        return ParseLiteral(codec.type_id, text.c_str(), codec.type_modifier);
                       }));
 }
 

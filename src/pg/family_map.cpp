@@ -8,6 +8,7 @@
 #include "pg/codec_resolver.h"
 #include "pg/datum.h"
 #include "pg/guard.h"
+#include "pg/json_string.h"
 #include "pg/server_encoding.h"
 
 extern "C" {
@@ -42,22 +43,7 @@ Oid ValueTypeOf(const Options& column) {
       .value_or(TEXTOID);
 }
 
-std::string_view BytesOf(Datum datum) {
-  const varlena* bytes = CallPostgres([&]() noexcept { return PG_DETOAST_DATUM_PACKED(datum); });
-  return {VARDATA_ANY(bytes), VARSIZE_ANY_EXHDR(bytes)};
-}
-
-JsonbValue JsonString(Datum text) {
-  const std::string_view characters = BytesOf(text);
-  JsonbValue json{};
-  json.type = jbvString;
-  json.val.string = {static_cast<int>(characters.size()), const_cast<char*>(characters.data())};
-  return json;
-}
-
-std::string_view CharactersOf(const JsonbValue& json) {
-  return {json.val.string.val, static_cast<size_t>(json.val.string.len)};
-}
+JsonbValue JsonOfText(Datum text) { return JsonString(VarlenaBytes(text)); }
 
 std::string Hexadecimal(std::string_view bytes) {
   std::string text = R"(\x)" + std::string(2 * bytes.size(), '0');
@@ -108,9 +94,9 @@ JsonbValue FamilyMap::ToJson(Datum value) const {
   JsonbValue json{};
   switch (values_.type_id) {
     case TEXTOID:
-      return JsonString(value);
+      return JsonOfText(value);
     case BYTEAOID:
-      return JsonString(BytesToDatum(Hexadecimal(BytesOf(value))));
+      return JsonOfText(BytesToDatum(Hexadecimal(VarlenaBytes(value))));
     case BOOLOID:
       json.type = jbvBool;
       json.val.boolean = DatumGetBool(value);
@@ -126,7 +112,7 @@ JsonbValue FamilyMap::ToJson(Datum value) const {
   }
   const std::string text = EncodeColumn(spelling_, value);
   if (!IsNumber(values_.stored.type.kind) || !SpellsFiniteNumber(text)) {
-    return JsonString(BytesToDatum(text));
+    return JsonOfText(BytesToDatum(text));
   }
   json.type = jbvNumeric;
   json.val.numeric = As<NumericData>(DatumGetPointer(CallInput(numeric_in, text)));
@@ -223,7 +209,7 @@ void FamilyMap::Builder::Add(std::string_view qualifier, std::string_view bytes)
   if (map_.strips_prefix_) qualifier.remove_prefix(map_.prefix_.size());
   JsonbValue key{};
   try {
-    key = JsonString(DecodeColumn(map_.keys_, qualifier).value);
+    key = JsonOfText(DecodeColumn(map_.keys_, qualifier).value);
   } catch (const Error& cause) {
     throw Error(cause.state(), "its qualifier is not text", "",
                 R"(Set the option "charset", or read such cells with layout 'cells'.)");

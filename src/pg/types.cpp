@@ -72,4 +72,11 @@ Kind KindOfExpression(const void* expression) noexcept {
   return KindOf(exprType(As<Node>(expression)));
 }
 
+Datum ParseLiteral(Oid type_id, const char* text, int32 type_modifier) noexcept {
+  Oid input = InvalidOid;
+  Oid parameter = InvalidOid;
+  getTypeInputInfo(type_id, &input, &parameter);
+  return OidInputFunctionCall(input, pstrdup(text), parameter, type_modifier);
+}
+
 }  // namespace hbase_fdw

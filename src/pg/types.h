@@ -18,4 +18,7 @@ std::optional<ValueType> ColumnValueType(Oid type_id, int32 type_modifier) noexc
 Kind KindOf(Oid type_id) noexcept;
 Kind KindOfExpression(const void* expression) noexcept;
 
+// Calls the type's input function.
+Datum ParseLiteral(Oid type_id, const char* text, int32 type_modifier = -1) noexcept;
+
 }  // namespace hbase_fdw

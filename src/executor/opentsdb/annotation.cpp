@@ -6,6 +6,7 @@
 #include "core/opentsdb/series_key.h"
 #include "pg/datum.h"
 #include "pg/guard.h"
+#include "pg/json_string.h"
 #include "pg/server_encoding.h"
 
 extern "C" {
@@ -80,7 +81,7 @@ NullableDatum AnnotationField(Source source, std::string_view json, int64_t hour
             false};
   }
   if (value->type != jbvString) throw Malformed(key, "is not a string");
-  return {BytesToDatum({value->val.string.val, static_cast<size_t>(value->val.string.len)}), false};
+  return {BytesToDatum(CharactersOf(*value)), false};
 }
 
 }  // namespace hbase_fdw

@@ -6,6 +6,7 @@
 #include "pg/charset.h"
 #include "pg/datum.h"
 #include "pg/guard.h"
+#include "pg/json_string.h"
 #include "pg/legible_text.h"
 #include "pg/server_encoding.h"
 
@@ -30,12 +31,9 @@ std::optional<std::string> Decoded(std::string_view stored) {
 }
 
 JsonbValue JsonText(const std::optional<std::string>& text) {
+  if (text) return JsonString(VarlenaBytes(ToDatum(plan::Type::TEXT, std::string_view(*text))));
   JsonbValue json{};
-  json.type = text ? jbvString : jbvNull;
-  if (!text) return json;
-  const std::string_view characters =
-      VarlenaBytes(ToDatum(plan::Type::TEXT, std::string_view(*text)));
-  json.val.string = {static_cast<int>(characters.size()), const_cast<char*>(characters.data())};
+  json.type = jbvNull;
   return json;
 }
 

@@ -4,6 +4,7 @@
 
 #include "client/bytes.h"
 #include "pg/datum.h"
+#include "pg/json_string.h"
 
 extern "C" {
 #include <funcapi.h>
@@ -17,11 +18,6 @@ extern "C" {
 namespace hbase_fdw {
 namespace {
 
-std::string BytesOf(Datum datum) {
-  const varlena* value = CallPostgres([&]() noexcept { return PG_DETOAST_DATUM_PACKED(datum); });
-  return {VARDATA_ANY(value), VARSIZE_ANY_EXHDR(value)};
-}
-
 Datum TextDatum(const std::string& text) {
   const bool is_valid = CallPostgres(
       [&]() noexcept { return pg_verifymbstr(text.data(), static_cast<int>(text.size()), true); });
@@ -29,9 +25,7 @@ Datum TextDatum(const std::string& text) {
 }
 
 std::string TextOf(JsonbValue& json) {
-  if (json.type == jbvString) {
-    return ToUtf8({json.val.string.val, static_cast<size_t>(json.val.string.len)});
-  }
+  if (json.type == jbvString) return ToUtf8(CharactersOf(json));
   return CallPostgres([&]() noexcept -> const char* {
     Jsonb* scalar = JsonbValueToJsonb(&json);
     return JsonbToCString(nullptr, &scalar->root, 0);
@@ -55,7 +49,9 @@ Datum FunctionCall::Argument(int index) const {
   return info_->args[index].value;
 }
 
-std::string FunctionCall::Bytes(int index) const { return BytesOf(Argument(index)); }
+std::string FunctionCall::Bytes(int index) const {
+  return std::string(VarlenaBytes(Argument(index)));
+}
 
 std::vector<std::string> FunctionCall::BytesArray(int index) const {
   const Datum argument = Argument(index);
@@ -70,7 +66,7 @@ std::vector<std::string> FunctionCall::BytesArray(int index) const {
   std::vector<std::string> values;
   for (int i = 0; i < count; ++i) {
     if (nulls[i]) RefuseNull(index, "contain");
-    values.push_back(BytesOf(elements[i]));
+    values.emplace_back(VarlenaBytes(elements[i]));
   }
   return values;
 }
