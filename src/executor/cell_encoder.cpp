@@ -41,7 +41,7 @@ auto Storing(const TableMapping& table, const ColumnMapping& column, const Tuple
 }  // namespace
 
 CellEncoder::CellEncoder(const TableMapping& table, const ColumnNumbers& columns) : table_(table) {
-  if (table.cell_versions != 0) {
+  if (table.HasCellsLayout()) {
     if (columns.size() == table.columns.size()) CheckCellsLayout();
     return;
   }
@@ -95,7 +95,7 @@ void CellEncoder::AddCellColumn(const ColumnMapping& column) {
 
 CellEncoder::Cells CellEncoder::Encode(const TupleTableSlot* slot, bool replaces) const {
   Cells cells;
-  if (table_.cell_versions != 0) {
+  if (table_.HasCellsLayout()) {
     cells.push_back(EncodeOneCell(slot));
     return cells;
   }

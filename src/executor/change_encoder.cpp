@@ -262,7 +262,7 @@ class CellsLayoutEncoder final : public ChangeEncoder {
 
 std::unique_ptr<ChangeEncoder> ChangeEncoder::For(const TableMapping& table,
                                                   const ChangeShape& shape, RowFields& fields) {
-  if (table.cell_versions != 0) return std::make_unique<CellsLayoutEncoder>(table, shape, fields);
+  if (table.HasCellsLayout()) return std::make_unique<CellsLayoutEncoder>(table, shape, fields);
   return std::make_unique<RowsLayoutEncoder>(table, shape, fields);
 }
 

@@ -49,7 +49,7 @@ Inserter::Inserter(const ModifyTableState* statement, ResultRelInfo* relation)
       skips_duplicates_(SkipsDuplicates(statement)),
       batch_size_(table().batch_size),
       spool_(estate(), RelationGetDescr(relation->ri_RelationDesc)) {
-  if (table().cell_versions != 0 &&
+  if (table().HasCellsLayout() &&
       (skips_duplicates_ || table().on_duplicate == OnDuplicate::kError)) {
     throw Error(
         sqlstate::kFeatureNotSupported,
@@ -134,7 +134,7 @@ void Inserter::Send() {
     RefuseTakenKeys(table(), keys, ClaimKeys(target(), std::move(rows)));
     return;
   }
-  if (table().on_duplicate == OnDuplicate::kReplace && table().cell_versions == 0) {
+  if (table().on_duplicate == OnDuplicate::kReplace && !table().HasCellsLayout()) {
     DropReplaced(rows);
     DeleteOldEntries(rows);
   }

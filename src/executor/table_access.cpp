@@ -37,7 +37,7 @@ ReadRequest NewReadRequest(const TableMapping& table, plan::Plan plan, bool push
   if (!table.first_key.empty())
     request.ranges = Intersection(request.ranges, {{table.first_key, ""}});
   if (pushdown) AddPieceRanges(table.row_key, plan);
-  if (pushdown && table.cell_versions != 0 && !AddCellRanges(table, plan)) request.ranges.clear();
+  if (pushdown && table.HasCellsLayout() && !AddCellRanges(table, plan)) request.ranges.clear();
   request.plan = std::move(plan);
   request.method = pushdown ? ReadMethod::kEndpoint : ReadMethod::kPlainScan;
   request.allow_file_reader = settings::file_reader;

@@ -62,9 +62,9 @@ class Checker {
       problems_.push_back(std::move(problem));
     }
     for (const ColumnMapping& column : table_.columns) {
-      if (column.NamesCells() && table_.cell_versions == 0) CheckColumn(column);
+      if (column.NamesCells() && !table_.HasCellsLayout()) CheckColumn(column);
     }
-    if (table_.cell_versions != 0) CheckRightsToFamilies();
+    if (table_.HasCellsLayout()) CheckRightsToFamilies();
     if (rows_ == 0 && problems_.empty()) CheckEmptiness();
     return problems_;
   }

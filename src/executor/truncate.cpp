@@ -48,7 +48,7 @@ void CheckTruncatable(const TableMapping& table, const std::shared_ptr<Cluster>&
   if (table.on_error == plan::ON_ERROR_IGNORE) {
     throw refuse("With on_error 'ignore', the HBase table may have other rows.", kUseDelete);
   }
-  const bool shows_all_families = table.cell_versions != 0 && table.families.empty();
+  const bool shows_all_families = table.HasCellsLayout() && table.families.empty();
   const TableDescription stored = cluster->transport().master().DescribeTable(table.hbase_name);
   for (const std::string& family : stored.families) {
     if (shows_all_families || std::ranges::count(table.families, family) != 0) continue;

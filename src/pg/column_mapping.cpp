@@ -14,7 +14,7 @@ namespace {
 constexpr uint32_t kMaxElement = 65535;  // An INSERT writes an offset for each one before it.
 
 std::optional<Source> StatedSource(const CatalogColumn& column, const TableMapping& table) {
-  const bool cells_layout = table.cell_versions != 0;
+  const bool cells_layout = table.HasCellsLayout();
   if (const auto declared = DeclaredSource(Options(column.options), cells_layout)) return declared;
   const char* implied = cells_layout ? SourceImpliedBy(column.name) : nullptr;
   return implied != nullptr ? std::optional(SourceOfCellsColumn(implied)) : std::nullopt;
@@ -87,7 +87,7 @@ ColumnMapping PlaceColumn(const CatalogColumn& column, const TableMapping& table
       RefuseOption("element", own.Text("element").value_or(""),
                    fmt::format("Give a number from 1 to {}.", kMaxElement));
     }
-    if (table.cell_versions != 0 || mapping.source == Source::kWholeKey) return mapping;
+    if (table.HasCellsLayout() || mapping.source == Source::kWholeKey) return mapping;
     mapping.family = own.Family().value_or(table_options.Family().value_or(""));
     mapping.qualifier = own.Bytes("qualifier").value_or(ToUtf8(column.name));
     return mapping;
@@ -99,7 +99,7 @@ void CompleteColumn(ColumnMapping& mapping, const CatalogColumn& column, const T
   Naming(column, table, [&] {
     const Options own(column.options);
     const Source source = mapping.source;
-    const bool cells_layout = table.cell_versions != 0;
+    const bool cells_layout = table.HasCellsLayout();
     if (source == Source::kKeyPart) {
       const Source declared = DeclaredSource(own, cells_layout).value_or(Source::kWholeKey);
       if (declared != Source::kWholeKey && (cells_layout || declared != Source::kCell)) {

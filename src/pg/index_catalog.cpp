@@ -42,7 +42,7 @@ void ForgetRelation(Datum /*unused*/, Oid relation_id) noexcept {
 }
 
 const char* WhyNotIndexable(const TableMapping& table, const ColumnMapping& column) {
-  if (table.cell_versions != 0) return "Under layout 'cells' a row is not one of HBase's.";
+  if (table.HasCellsLayout()) return "Under layout 'cells' a row is not one of HBase's.";
   if (column.source != Source::kCell && column.source != Source::kKeyPart &&
       column.source != Source::kWholeKey) {
     return "It is neither one cell's value nor a part of the row key.";

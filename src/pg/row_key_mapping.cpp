@@ -62,7 +62,7 @@ void PlaceInKey(TableMapping& table, size_t index) {
 
 void MarkSaltInput(TableMapping& table, const std::string& name) {
   ColumnMapping& column = NamedColumn(table, name);
-  if (!column.key_piece && (column.source != Source::kCell || table.cell_versions != 0)) {
+  if (!column.key_piece && (column.source != Source::kCell || table.HasCellsLayout())) {
     RefuseKey(table, fmt::format(R"(cannot compute a salt from column "{}")", column.name),
               "A salt comes from parts of the key, or under layout 'rows' from cells.",
               "Name another column, or use any_byte or any_of.");

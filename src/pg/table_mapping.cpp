@@ -65,7 +65,7 @@ std::vector<TemplatePiece> KeyTemplate(const TableMapping& table, const CatalogT
   if (table.columns.empty()) return {};
   // A table of cells can do without their keys.
   const ColumnMapping& first = table.columns.front();
-  if (table.cell_versions != 0 &&
+  if (table.HasCellsLayout() &&
       (SourceImpliedBy(first.name) != nullptr ||
        Options(Nth<CatalogColumn>(catalog.columns, 0)->options).Text("source"))) {
     return {};
@@ -167,7 +167,7 @@ TableMapping LoadTableMapping(Oid relation_id) {
   table.hbase_name = NormalizeTableName(options.Bytes("table_name").value_or(ToUtf8(catalog.name)));
   if (LayoutOf(options) == Layout::kOpenTsdb) NameUidTable(table, options);
   for (const ColumnMapping& column : table.columns) {
-    if (!column.NamesCells() || table.cell_versions != 0 || !column.family.empty()) continue;
+    if (!column.NamesCells() || table.HasCellsLayout() || !column.family.empty()) continue;
     throw Error(sqlstate::kFdwOptionNameNotFound,
                 fmt::format(R"(column "{}" of foreign table "{}" has no family)", column.name,
                             table.relation_name),

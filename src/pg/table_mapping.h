@@ -69,6 +69,7 @@ struct TableMapping {
   int fetch_size;
   std::optional<int> sample_rows;
 
+  [[nodiscard]] bool HasCellsLayout() const { return cell_versions != 0; }
   [[nodiscard]] const ColumnMapping& Column(AttrNumber number) const;
   [[nodiscard]] ColumnNumbers AllColumns() const;
 };
