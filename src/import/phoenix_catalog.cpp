@@ -86,7 +86,7 @@ class CatalogRow {
   size_t row_;
 };
 
-PhoenixTable::Kind KindOf(const CatalogRow& header) {
+PhoenixTable::Kind TableKindOf(const CatalogRow& header) {
   using enum PhoenixTable::Kind;
   const std::string type = header.Text("TABLE_TYPE");
   if (type == "v") return header.Text("VIEW_TYPE") == kMappedViewType ? kMappedView : kView;
@@ -102,7 +102,7 @@ bool HasTtl(const CatalogRow& header) {
 PhoenixTable ReadHeader(const PhoenixName& name, const CatalogRow& header) {
   PhoenixTable table;
   table.name = name;
-  table.kind = KindOf(header);
+  table.kind = TableKindOf(header);
   if (!name.schema.empty()) {
     table.hbase_name = name.schema + (header.Flag("IS_NAMESPACE_MAPPED") ? ':' : '.');
   }

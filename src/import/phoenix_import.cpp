@@ -20,13 +20,13 @@ extern "C" {
 namespace hbase_fdw {
 namespace {
 
-using Kind = PhoenixTable::Kind;
+using TableKind = PhoenixTable::Kind;
 
 constexpr int kArrayTypeBase = 3000;
 constexpr int kCellPerColumn = 1;
 constexpr int kCellPerFamily = 2;
 constexpr int kLastReservedNumber = 10;
-constexpr int kMaxSaltBuckets = 256;
+constexpr int kMaxPhoenixBuckets = 256;
 constexpr int kMaxViewDepth = 100;
 
 struct PhoenixType {
@@ -123,7 +123,7 @@ void AddDefault(const PhoenixColumn& column, ColumnDefinition& local) {
 
 ColumnDefinition DefineColumn(const PhoenixColumn& column, const PhoenixTable& table) {
   const PhoenixType& type = ElementType(column);
-  const bool is_mapped = table.kind == Kind::kMappedView;
+  const bool is_mapped = table.kind == TableKind::kMappedView;
   const bool in_key = column.family.empty();
   ColumnDefinition local{column.name, LocalType(column, type, is_mapped), column.family};
   local.not_null = !column.nullable && (in_key || !is_mapped);
@@ -162,7 +162,7 @@ void RefuseHiddenRows(const PhoenixTable& table) {
 // A view as the table under it, with the columns that it and its ancestors add.
 PhoenixTable WithAncestors(const PhoenixCatalog& catalog, const PhoenixTable& view, int depth = 0) {
   RefuseHiddenRows(view);
-  if (view.kind != Kind::kView) return view;
+  if (view.kind != TableKind::kView) return view;
   constexpr const char* kHint = "Import the table under it.";
   if (view.drops_columns) throw Unreadable("It is a view that drops inherited columns.", kHint);
   const std::vector<PhoenixTable> parents = catalog.ReadTables(PhoenixNamesOf(view.parent));
@@ -186,7 +186,7 @@ void DefineKey(const PhoenixTable& table, TableDefinition& local) {
   if (local.key_columns.empty()) throw Unreadable("The catalog gives it no primary key.");
   std::ranges::stable_sort(local.key_columns, {},
                            [&](size_t index) { return table.columns[index].key_position; });
-  if (table.salt_buckets < 0 || table.salt_buckets > kMaxSaltBuckets) {
+  if (table.salt_buckets < 0 || table.salt_buckets > kMaxPhoenixBuckets) {
     throw Unreadable(fmt::format("The catalog gives it {} salt buckets.", table.salt_buckets));
   }
   if (table.salt_buckets > 0) {
@@ -199,7 +199,7 @@ void DefineKey(const PhoenixTable& table, TableDefinition& local) {
   for (const size_t index : local.key_columns) {
     const PhoenixColumn& column = table.columns[index];
     const PhoenixType& type = ElementType(column);
-    if (table.kind == Kind::kTable && IsPadded(type) &&
+    if (table.kind == TableKind::kTable && IsPadded(type) &&
         (column.descending || (type.name == "BINARY" && column.size > 1))) {
       throw Unreadable(fmt::format(R"(Key column "{}" has the faulty padding of old versions of )"
                                    R"(Phoenix.)",
@@ -222,14 +222,14 @@ TableDefinition Define(const PhoenixCatalog& catalog, const PhoenixTable& entry)
     if (local.family.empty()) local.family = column.family;
   }
   DefineKey(table, local);
-  if (table.kind == Kind::kTable) {
+  if (table.kind == TableKind::kTable) {
     // A family must be named, or the rows of local indexes would show.
     if (local.family.empty()) local.family = table.default_family;
     local.options.emplace_back("marker_qualifier",
                                table.encodes_qualifiers ? R"(\x00\x00\x00\x00)" : "_0");
   }
   // A view may have indexes of its own. A ROW_TIMESTAMP is also the timestamp of the row's cells.
-  if (entry.kind != Kind::kTable ||
+  if (entry.kind != TableKind::kTable ||
       std::ranges::any_of(table.columns, &PhoenixColumn::is_row_timestamp)) {
     local.options.emplace_back("updatable", "false");
   }
@@ -270,7 +270,7 @@ std::vector<RemoteTable> PhoenixTablesIn(const PhoenixCatalog& catalog, const st
   if (entries.empty() && !is_default) RefuseSchema(catalog, schema);
   std::vector<RemoteTable> tables;
   for (PhoenixTable& entry : entries) {
-    if (entry.kind == Kind::kOther || entry.kind == Kind::kIndex) continue;
+    if (entry.kind == TableKind::kOther || entry.kind == TableKind::kIndex) continue;
     std::string name = entry.name.table;
     tables.push_back({std::move(name), [catalog, table = std::move(entry)](const auto& local_name) {
                         TableDefinition local = Define(catalog, table);
