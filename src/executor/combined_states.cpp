@@ -1,7 +1,5 @@
 #include "executor/combined_states.h"
 
-#include <array>
-
 #include "executor/partial_states.h"
 #include "pg/datum.h"
 #include "pg/guard.h"

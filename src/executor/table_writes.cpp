@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "client/admin.h"
-#include "executor/table_access.h"
 #include "import/phoenix_indexes.h"
 #include "pg/guard.h"
 #include "pg/session_clusters.h"

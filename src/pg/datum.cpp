@@ -1,7 +1,5 @@
 #include "pg/datum.h"
 
-#include <fmt/format.h>
-
 #include <string>
 #include <utility>
 

@@ -3,7 +3,6 @@
 // An index belongs to the HBase table. Any foreign table can use it, if its columns decode alike.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 

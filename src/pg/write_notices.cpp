@@ -1,6 +1,5 @@
 #include "pg/write_notices.h"
 
-#include <algorithm>
 #include <map>
 #include <set>
 #include <utility>

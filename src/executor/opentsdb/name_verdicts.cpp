@@ -1,7 +1,5 @@
 #include "executor/opentsdb/name_verdicts.h"
 
-#include <memory>
-
 #include "core/key_ranges.h"
 #include "core/opentsdb/uid_verdicts.h"
 #include "pg/datum.h"
