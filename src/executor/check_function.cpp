@@ -14,7 +14,7 @@ HBASE_FDW_FUNCTION(hbase_check_table) {
   for (const TableProblem& problem : CheckTable(table, cluster, /*looks_elsewhere=*/true)) {
     call.AddRow({TextField(problem.item), TextField(problem.is_error ? "error" : "warning"),
                  TextField(fmt::format("{}. {}", problem.message, problem.detail)),
-                 problem.hint.empty() ? Field() : TextField(problem.hint)});
+                 problem.hint.empty() ? ResultField() : TextField(problem.hint)});
   }
 }
 

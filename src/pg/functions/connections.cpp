@@ -32,7 +32,7 @@ HBASE_FDW_FUNCTION(hbase_connections) {
           {TextField(name), TextField(FromUtf8(each.cluster->options().Identity())),
            TextField(connection.server.ToString()), TextField(std::string(connection.service)),
            Int32GetDatum(static_cast<int32_t>(connection.calls)), BoolGetDatum(connection.uses_tls),
-           connection.protection ? TextField(NameOf(*connection.protection)) : Field()});
+           connection.protection ? TextField(NameOf(*connection.protection)) : ResultField()});
     }
   }
 }

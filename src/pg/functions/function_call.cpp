@@ -103,10 +103,10 @@ void FunctionCall::StartRows() {
   });
 }
 
-void FunctionCall::AddRow(std::initializer_list<Field> fields) {
+void FunctionCall::AddRow(std::initializer_list<ResultField> fields) {
   std::vector<Datum> values;
   const auto nulls = std::make_unique<bool[]>(fields.size());
-  for (const Field& field : fields) {
+  for (const ResultField& field : fields) {
     nulls[values.size()] = !field;
     values.push_back(field.value_or(0));
   }
@@ -120,12 +120,12 @@ std::shared_ptr<Cluster> ClusterOfCurrentUser(const Server& server) {
   return ClusterFor(server.id, GetUserId());
 }
 
-Field TextField(const std::optional<std::string>& text) {
+ResultField TextField(const std::optional<std::string>& text) {
   if (!text) return std::nullopt;
   return TextDatum(*text);
 }
 
-Field TextArrayField(const std::optional<std::vector<std::string>>& texts) {
+ResultField TextArrayField(const std::optional<std::vector<std::string>>& texts) {
   if (!texts) return std::nullopt;
   std::vector<Datum> elements;
   for (const std::string& text : *texts) elements.push_back(TextDatum(text));

@@ -33,7 +33,7 @@
 namespace hbase_fdw {
 
 // An empty one is NULL.
-using Field = std::optional<Datum>;
+using ResultField = std::optional<Datum>;
 
 class FunctionCall {
  public:
@@ -60,7 +60,7 @@ class FunctionCall {
 
   // For a function that returns a table. It must start it even if there are no rows.
   void StartRows();
-  void AddRow(std::initializer_list<Field> fields);
+  void AddRow(std::initializer_list<ResultField> fields);
 
  private:
   [[nodiscard]] std::string Name() const;
@@ -73,7 +73,7 @@ class FunctionCall {
 std::shared_ptr<Cluster> ClusterOfCurrentUser(const Server& server);
 
 // Bytes that are not valid text come out as the HBase shell prints them.
-Field TextField(const std::optional<std::string>& text);
-Field TextArrayField(const std::optional<std::vector<std::string>>& texts);
+ResultField TextField(const std::optional<std::string>& text);
+ResultField TextArrayField(const std::optional<std::vector<std::string>>& texts);
 
 }  // namespace hbase_fdw

@@ -71,7 +71,7 @@ const char* StatusName(Finding::Status status) {
   return status == Finding::Status::kWarning ? "warning" : "error";
 }
 
-Field IntervalField(std::optional<int32_t> seconds) {
+ResultField IntervalField(std::optional<int32_t> seconds) {
   if (!seconds) return std::nullopt;
   const Interval interval{*seconds % SECS_PER_DAY * USECS_PER_SEC, *seconds / SECS_PER_DAY, 0};
   return CallPostgres([&]() noexcept { return IntervalPGetDatum(Allocate(interval)); });
@@ -87,7 +87,7 @@ HBASE_FDW_FUNCTION(hbase_check) {
   for (const Finding& finding : Diagnose(setup, BackendProcess())) {
     call.AddRow({TextField(finding.item), TextField(StatusName(finding.status)),
                  TextField(finding.detail),
-                 finding.hint.empty() ? Field() : TextField(finding.hint)});
+                 finding.hint.empty() ? ResultField() : TextField(finding.hint)});
   }
 }
 
@@ -98,7 +98,7 @@ HBASE_FDW_FUNCTION(hbase_status) {
   for (const auto& [role, server, load] : cluster->transport().master().ReportServers()) {
     const ServerReport::Load figures = load.value_or(ServerReport::Load{});
     const auto figure = [is_known = load.has_value()](auto value) {
-      return is_known ? Field(Int64GetDatum(static_cast<int64_t>(value))) : Field();
+      return is_known ? ResultField(Int64GetDatum(static_cast<int64_t>(value))) : ResultField();
     };
     const auto since_1970 = static_cast<int64_t>(server.start_code * 1000);
     const TimestampTz epoch = CallPostgres([]() noexcept { return time_t_to_timestamptz(0); });
@@ -115,7 +115,7 @@ HBASE_FDW_FUNCTION(hbase_statistics) {
   call.StartRows();
   for (const auto& [address, page] : ReadServerCounters(*cluster, MappedTables(server.id))) {
     const auto figure = [&figures = page.statistics()](const char* name) {
-      return figures.contains(name) ? Field(Int64GetDatum(figures.at(name))) : Field();
+      return figures.contains(name) ? ResultField(Int64GetDatum(figures.at(name))) : ResultField();
     };
     call.AddRow({TextField(address.ToString()), TextField(PrintableText(page.jar_version())),
                  figure("pages"), figure("refusals"), figure("failures"), figure("running_pages"),
@@ -172,7 +172,7 @@ HBASE_FDW_FUNCTION(hbase_regions) {
   for (const Region& region : map->regions()) {
     call.AddRow({TextField(Printable(region.name, region.name.size())),
                  BytesToDatum(region.keys.start), BytesToDatum(region.keys.stop),
-                 region.server ? TextField(region.server->ToString()) : Field()});
+                 region.server ? TextField(region.server->ToString()) : ResultField()});
   }
 }
 
