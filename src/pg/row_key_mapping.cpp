@@ -20,7 +20,8 @@ std::string Md5(std::string_view bytes) {
   std::string digest(MD5_DIGEST_LENGTH, '\0');
   CallPostgres([&]() noexcept {
     const char* problem = nullptr;
-    if (pg_md5_binary(bytes.data(), bytes.size(), digest.data(), &problem)) return;
+    auto* output = reinterpret_cast<uint8*>(digest.data());
+    if (pg_md5_binary(bytes.data(), bytes.size(), output, &problem)) return;
     ereport(ERROR, errcode(ERRCODE_INTERNAL_ERROR),
             errmsg("could not compute the MD5 salt of a row key: %s", problem));
   });
