@@ -70,6 +70,8 @@ SELECT pg_temp.probe('numbers', $$
   width_bucket(n, -2.5, 3, j)
   width_bucket(f, g, 2, 5)
   width_bucket(f, -2.5, 10, j)
+  width_bucket((id % 49)::float8, 0, 49, 49)
+  width_bucket(id - 1e-30, 0, 170, 170)
   greatest(n, m, 2.5)
   least(f, g)
   greatest(i, j::bigint, NULL)

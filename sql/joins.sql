@@ -28,6 +28,14 @@ SELECT compare($$
   SELECT n, (SELECT sum(price * n) FROM sales JOIN sizes USING (small) WHERE weight > n) FROM generate_series(0, 2) n
 $$);
 
+-- A key can be made NULL by an outer join, and again by a grouping set.
+SELECT compare($$
+  SELECT coalesce(medium, 1) / 2000, count(DISTINCT abs(medium)), sum(price) FROM sizes LEFT JOIN sales USING (small) GROUP BY ROLLUP (1) ORDER BY 1, 2, 3
+  SELECT name, coalesce(medium, 1) > 0, count(*) FROM sizes FULL JOIN sales USING (small) GROUP BY CUBE (1, 2) HAVING (coalesce(medium, 1) > 0) IS NOT FALSE
+  SELECT continent, abs(medium), sum(price), rank() OVER (ORDER BY abs(medium)) FROM countries LEFT JOIN (sizes LEFT JOIN sales USING (small)) USING (country) GROUP BY 1, ROLLUP (2)
+  SELECT continent, medium + 1, string_agg(DISTINCT upper(status), ',' ORDER BY upper(status)) FROM sizes LEFT JOIN sales USING (small) LEFT JOIN countries USING (country) GROUP BY 1, 2
+$$);
+
 -- A row that the join drops raises no error.
 SELECT compare($$
   SELECT name, sum(100 / sales.small) FROM sales JOIN sizes USING (small) GROUP BY 1

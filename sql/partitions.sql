@@ -24,6 +24,17 @@ SELECT compare($$
   SELECT id FROM tiered ORDER BY id LIMIT 5
 $$);
 
+-- The planner may drop a key that a condition fixes, and no rows still make no group.
+SELECT compare($$
+  SELECT small, flag, count(*) FROM tiered WHERE small = 1 GROUP BY 1, 2
+  SELECT lower(status), count(*) FROM tiered WHERE lower(status) = 'paid' GROUP BY 1
+  SELECT small + 1, medium / 1000, count(*) FROM tiered WHERE small + 1 = medium / 1000 GROUP BY 1, 2
+  SELECT 'all'::text, count(*) FROM tiered WHERE small = 99 GROUP BY 1
+  SELECT small, count(*) FROM archive WHERE small = 99 GROUP BY 1
+  SELECT DISTINCT small FROM archive WHERE small = 99
+  SELECT DISTINCT abs(small), flag FROM archive WHERE abs(small) = 1
+$$);
+
 -- A policy on the partitioned table holds in the regions, and runs before a user's own condition.
 CREATE ROLE regress_tenant;
 GRANT USAGE ON SCHEMA heap, remote TO regress_tenant;

@@ -62,7 +62,7 @@ Salt AnyByte(Arguments numbers) {
 
 // Decimal or hexadecimal numbers, padded as `first` is, or else single letters.
 void AddSeries(std::string_view first, std::string_view last, std::vector<std::string>& choices) {
-  const bool is_upper = FoldedName(first) != first || FoldedName(last) != last;
+  const bool is_upper = AsciiLower(first) != first || AsciiLower(last) != last;
   for (const int base : {10, 16}) {
     const std::optional<uint32_t> low = ParseNumber<uint32_t>(first, base);
     const std::optional<uint32_t> high = ParseNumber<uint32_t>(last, base);
@@ -133,7 +133,7 @@ constexpr auto kFunctions = std::to_array<Function>({
 });
 
 const Function& FunctionNamed(const std::string& name) {
-  const auto* found = std::ranges::find(kFunctions, FoldedName(name), &Function::name);
+  const auto* found = std::ranges::find(kFunctions, AsciiLower(name), &Function::name);
   if (found != kFunctions.end()) return *found;
   std::vector<std::string_view> names;
   names.reserve(kFunctions.size());

@@ -171,8 +171,6 @@ std::vector<TemplatePiece> ParseRowKeyTemplate(std::string_view text) {
   return TemplateParser(text).Parse();
 }
 
-std::string FoldedName(std::string_view name) { return AsciiLower(name); }
-
 std::string FormatRowKeyTemplate(std::span<const TemplatePiece> pieces) {
   std::string text;
   for (const TemplatePiece& piece : pieces) {

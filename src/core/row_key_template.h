@@ -35,9 +35,6 @@ inline std::vector<TemplatePiece> TemplateOfColumn(std::string name) {
   return {{true, std::move(name)}};
 }
 
-// A part means the column of exactly its name or else, as in SQL, of this one: its lower case.
-std::string FoldedName(std::string_view name);
-
 std::string FormatRowKeyTemplate(std::span<const TemplatePiece> pieces);
 
 // Replaces the names that `is_the_column` accepts, in salts too. Returns whether there were any.

@@ -19,7 +19,6 @@
 
 extern "C" {
 #include <access/htup_details.h>
-#include <commands/vacuum.h>
 #include <utils/acl.h>
 }
 
@@ -138,7 +137,7 @@ size_t FillSample(Relation relation, double& total_rows, std::span<HeapTuple> sa
       });
       if (!is_kept) continue;
       sample[taken] = CallPostgres([&]() noexcept {
-        vacuum_delay_point();
+        PauseAnalyzeIfAsked();
         return ExecCopySlotHeapTuple(slot.get());
       });
       bytes += sample[taken++]->t_len;

@@ -10,6 +10,7 @@ extern "C" {
 #include <commands/trigger.h>
 #include <executor/executor.h>
 #include <optimizer/optimizer.h>
+#include <rewrite/rewriteHandler.h>
 }
 
 namespace hbase_fdw {
@@ -33,6 +34,19 @@ List* WithoutWholeRows(const List* target_list) noexcept {
   for (const TargetEntry* entry : Items<TargetEntry>(target_list)) {
     if (IsA(entry->expr, Var) && As<Var>(entry->expr)->varattno == InvalidAttrNumber) continue;
     expressions = lappend(expressions, entry->expr);
+  }
+  return expressions;
+}
+
+// The right to SELECT a virtual column covers those that it is computed from, so they are not
+// listed.
+List* VirtualExpressionsAmong(const Bitmapset* members, Relation relation) noexcept {
+  List* expressions = NIL;
+  for (int number = 1; number <= relation->rd_att->natts; ++number) {
+    if (IsVirtual(TupleDescAttr(relation->rd_att, number - 1)) &&
+        bms_is_member(number - FirstLowInvalidHeapAttributeNumber, members)) {
+      expressions = lappend(expressions, build_column_default(relation, number));
+    }
   }
   return expressions;
 }
@@ -78,8 +92,12 @@ ChangeShape ChangeShape::Of(ResultRelInfo* relation, CmdType operation, bool has
   // The columns that need SELECT leave out a policy's, and the old value under SET a[1] = ...
   const ::Plan* plan = node->ss.ps.plan;
   const List* outputs = CallPostgres([&]() noexcept { return WithoutWholeRows(plan->targetlist); });
-  shape.read =
-      MembersOf(CallPostgres([&]() noexcept { return SelectedColumns(relation, estate); }), table);
+  const Bitmapset* selected =
+      CallPostgres([&]() noexcept { return SelectedColumns(relation, estate); });
+  const List* computed = CallPostgres(
+      [&]() noexcept { return VirtualExpressionsAmong(selected, relation->ri_RelationDesc); });
+  shape.read = MembersOf(selected, table);
+  shape.read.merge(ColumnsIn(computed, 1, table));
   shape.read.merge(ColumnsIn(outputs, index, table));
   shape.read.merge(ColumnsIn(plan->qual, index, table));
   shape.read.merge(ColumnsIn(scan.source().spec.conditions, kSpecRangeIndex, table));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "pg/guard.h"
+#include "pg/versions.h"
 
 extern "C" {
 #include <pgtime.h>
@@ -17,7 +18,7 @@ class NeutralSession {
   // Null is UTC.
   explicit NeutralSession(pg_tz* zone = nullptr) {
     static pg_tz* const kUtc = CallPostgres([]() noexcept { return pg_tzset("GMT"); });
-    session_timezone = zone != nullptr ? zone : kUtc;
+    SetSessionZone(zone != nullptr ? zone : kUtc);
     DateStyle = USE_ISO_DATES;
     DateOrder = DATEORDER_MDY;
     IntervalStyle = INTSTYLE_POSTGRES;
@@ -26,7 +27,7 @@ class NeutralSession {
   NeutralSession(const NeutralSession&) = delete;
   NeutralSession& operator=(const NeutralSession&) = delete;
   ~NeutralSession() {
-    session_timezone = zone_;
+    SetSessionZone(zone_);
     DateStyle = date_style_;
     DateOrder = date_order_;
     IntervalStyle = interval_style_;

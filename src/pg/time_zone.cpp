@@ -6,6 +6,7 @@
 
 #include "core/calendar.h"
 #include "pg/guard.h"
+#include "pg/versions.h"
 
 extern "C" {
 #include <parser/scansup.h>
@@ -85,7 +86,7 @@ NamedZone LookUp(const char* name, int length) noexcept {
   char* lowered = downcase_truncate_identifier(name, length, false);
   int offset = 0;
   pg_tz* zone = nullptr;
-  switch (DecodeTimezoneAbbrev(0, lowered, &offset, &zone)) {
+  switch (LookUpAbbreviation(lowered, &offset, &zone)) {
     case TZ:
     case DTZ:
       return {pg_tzset_offset(-offset), ""};

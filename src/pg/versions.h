@@ -180,6 +180,14 @@ inline int LookUpAbbreviation(char* lowered, int* offset, pg_tz** zone) noexcept
 #endif
 }
 
+// Raises no error. From 18 on, the zone's own abbreviations come first, and are cached.
+inline void SetSessionZone(pg_tz* zone) noexcept {
+#if PG_VERSION_NUM >= 180000
+  if (zone != session_timezone) ClearTimeZoneAbbrevCache();
+#endif
+  session_timezone = zone;
+}
+
 // The transition function of avg(interval). With an internal state, sum(interval) shares it.
 #if PG_VERSION_NUM >= 170000
 inline constexpr Oid kIntervalMeanTransition = F_INTERVAL_AVG_ACCUM;

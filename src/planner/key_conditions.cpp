@@ -67,9 +67,7 @@ Limit LimitOn(const KeyColumn& column, const RemoteExpression* condition) noexce
         return {column.narrows_by_order ? Narrowing::kRange : Narrowing::kNone};
       }
       if (condition->function == plan::EQUAL) return {Narrowing::kValues, 1};
-      return {
-          Narrowing::kValues,
-          EstimateLength(condition->Argument(1)->constant)};
+      return {Narrowing::kValues, EstimateLength(condition->Argument(1)->constant)};
     case plan::LESS:
     case plan::LESS_OR_EQUAL:
     case plan::GREATER:

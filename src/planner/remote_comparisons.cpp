@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "pg/types.h"
+#include "pg/versions.h"
 #include "planner/remote_expression.h"
 #include "planner/row_independence.h"
-#include "pg/versions.h"
 
 extern "C" {
 #include <utils/fmgroids.h>
