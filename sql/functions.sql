@@ -71,7 +71,7 @@ SELECT pg_temp.probe('numbers', $$
   width_bucket(f, g, 2, 5)
   width_bucket(f, -2.5, 10, j)
   width_bucket((id % 49)::float8, 0, 49, 49)
-  width_bucket(id - 1e-30, 0, 170, 170)
+  width_bucket(id * 3 - 1e-17, 0, 510, 170)
   greatest(n, m, 2.5)
   least(f, g)
   greatest(i, j::bigint, NULL)
@@ -205,7 +205,6 @@ SELECT pg_temp.probe('times', $$
   extract(julian FROM day)
   extract(year FROM CASE WHEN n = 0 THEN 'infinity' ELSE clock END)
   CASE WHEN n = 0 THEN '-infinity' ELSE day END + 1 + interval '1 day'
-  CASE WHEN n = 0 THEN 'infinity' ELSE clock END - clock
   day < ALL ('{2024-03-10 01:00, 2025-01-01}'::timestamptz[])
   instant >= ANY ('{2024-03-10}'::date[])
   (day, n) <= (timestamp '2024-03-10', 0)
@@ -227,6 +226,7 @@ FROM unnest('{extract, date_part}'::text[]) function,
      unnest('{instant, clock + n * interval ''1 us'', day, interval ''1234 years 5 mon -6 days 07:08:09.1'' * f}'::text[]) input,
      unnest('{microseconds, milliseconds, second, minute, hour, day, dow, isodow, doy, week, month, quarter, year, isoyear,
               decade, century, millennium, EPOCH, timezone, timezone_hour, timezone_minute}'::text[]) field
+WHERE NOT (field = 'week' AND input LIKE 'interval%')  -- an error only before PostgreSQL 18
 GROUP BY 1, 2 ORDER BY 1, 2;
 
 SELECT zone, pg_temp.summary(format($$

@@ -50,7 +50,7 @@ CALL mirror('large', $$family 'd', encoding 'binary', row_key '{account}{entry}'
 ALTER FOREIGN TABLE large ALTER account SET (n_distinct = -0.1);
 ANALYZE large, heap.large;
 UPDATE pg_class SET reltuples = 1e6 WHERE oid = 'large'::regclass;
-EXPLAIN (COSTS OFF) SELECT name, value FROM sizes JOIN large ON account = small AND entry = 3 WHERE name = 'two';
+EXPLAIN (COSTS OFF) SELECT name, value FROM sizes LEFT JOIN large ON account = small AND entry = 3 WHERE name = 'two';
 EXPLAIN (COSTS OFF) SELECT value FROM large WHERE account IN (SELECT id FROM wanted);
 SELECT compare($$
   SELECT name, value FROM sizes JOIN large ON account = small AND entry = 3 WHERE name = 'two'

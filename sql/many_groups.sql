@@ -50,7 +50,9 @@ SELECT pg_temp.compare_groups(:'script');
 -- A scan that is left early, or fails, leaves no temporary file.
 SELECT count(*) FROM (SELECT DISTINCT id FROM clicks LIMIT 5) few;
 SET temp_file_limit = '8kB';
+\set VERBOSITY sqlstate
 SELECT count(DISTINCT id * 100) FROM clicks;
+\set VERBOSITY default
 RESET temp_file_limit;
 SELECT count(*) FROM pg_ls_tmpdir() WHERE name LIKE 'pgsql_tmp' || pg_backend_pid() || '.%';
 
@@ -76,7 +78,7 @@ $$);
 CREATE FUNCTION pg_temp.compare_top(script text) RETURNS SETOF text LANGUAGE sql AS $$
   SELECT line || CASE WHEN line ~ '^ .*rows$' THEN
     (SELECT concat(', by ' || (scan->>'Top Groups By'),
-                   CASE WHEN (scan->>'Actual Rows')::int < 500 THEN ', few finalized' END)
+                   CASE WHEN (scan->>'Actual Rows')::numeric < 500 THEN ', few finalized' END)
      FROM scans(query, 'ANALYZE') scan) ELSE '' END
   FROM string_to_table(script, E'\n') query, compare(query) line
 $$;

@@ -25,6 +25,8 @@ SELECT compare($$
 $$);
 
 -- The planner may drop a key that a condition fixes, and no rows still make no group.
+BEGIN;
+UPDATE pg_class SET reltuples = 1e7 WHERE oid = 'archive'::regclass;
 SELECT compare($$
   SELECT small, flag, count(*) FROM tiered WHERE small = 1 GROUP BY 1, 2
   SELECT lower(status), count(*) FROM tiered WHERE lower(status) = 'paid' GROUP BY 1
@@ -34,6 +36,7 @@ SELECT compare($$
   SELECT DISTINCT small FROM archive WHERE small = 99
   SELECT DISTINCT abs(small), flag FROM archive WHERE abs(small) = 1
 $$);
+ROLLBACK;
 
 -- A policy on the partitioned table holds in the regions, and runs before a user's own condition.
 CREATE ROLE regress_tenant;

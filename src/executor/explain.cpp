@@ -27,12 +27,20 @@ void Show(ExplainState* output, const char* label, const std::string& text) {
   CallPostgres([&]() noexcept { ExplainPropertyText(label, text.c_str(), output); });
 }
 
+// The deparser would look for the plan node that sets each, and has no plan here.
+Node* WithPlainParameters(const Node* node) noexcept {
+  if (!IsA(node, Param)) return MapChildren(node, WithPlainParameters);
+  Param* plain = Copy(As<Param>(node));
+  plain->paramkind = PARAM_EXTERN;
+  return As<Node>(plain);
+}
+
 std::vector<std::string> AsSql(const TableMapping& table, const List* expressions) {
   std::vector<std::string> texts;
   for (Node* expression : Items<Node>(expressions)) {
     texts.emplace_back(CallPostgres([&]() noexcept {
       List* context = deparse_context_for(table.relation_name.c_str(), table.relation_id);
-      return deparse_expression(expression, context, false, false);
+      return deparse_expression(WithPlainParameters(expression), context, false, false);
     }));
   }
   return texts;

@@ -6,10 +6,11 @@ import pwd
 import shutil
 import signal
 import subprocess
+from functools import cache
 from pathlib import Path
 
 from cluster.processes import Daemon, run
-from cluster.settings import Settings
+from cluster.settings import BUILD, Settings
 
 # PostgreSQL refuses to run as root. The one capability lets it reach a clone under /root.
 _LEAVE_ROOT = [
@@ -31,6 +32,7 @@ _INITDB_OPTIONS = [
 ]
 
 
+@cache
 def _installed(kind: str) -> Path:
     return Path(run([os.environ.get("PG_CONFIG", "pg_config"), f"--{kind}"]).strip())
 
@@ -38,10 +40,15 @@ def _installed(kind: str) -> Path:
 class Postgres:
     def __init__(self, directory: Path, settings: Settings) -> None:
         self._settings = settings
-        self._tree = directory / "data" / "installation"
+        self._mirror = directory / "data" / "installation"
         self._data = directory / "data" / "postgres"
         self._script_digest = directory / "data" / "extension.sha256"
         self.server = Daemon(directory, "postgres", stop_signal=signal.SIGQUIT)
+
+    @property
+    def _tree(self) -> Path:
+        """An installation under build/ is private already, and conda's cannot be moved."""
+        return Path("/") if _installed("bindir").is_relative_to(BUILD) else self._mirror
 
     def _private(self, kind: str) -> Path:
         return self._tree / _installed(kind).relative_to("/")
@@ -61,7 +68,8 @@ class Postgres:
 
     def start(self, environment: dict[str, str]) -> None:
         if not (self._data / "PG_VERSION").exists():
-            self._mirror_installation()
+            if self._tree == self._mirror:
+                self._mirror_installation()
             run([*_AS_OWNER, self.programs / "initdb", self._data, *_INITDB_OPTIONS])
         parameters = {
             "listen_addresses": "127.0.0.1",
@@ -85,7 +93,7 @@ class Postgres:
 
     def _mirror_installation(self) -> None:
         """Links to every file, but copies the programs that look for the rest beside themselves."""
-        shutil.rmtree(self._tree, ignore_errors=True)
+        shutil.rmtree(self._mirror, ignore_errors=True)
         for kind in ["bindir", "pkglibdir", "sharedir"]:
             shutil.copytree(
                 _installed(kind),

@@ -32,6 +32,18 @@ def test_new_aggregates_and_spellings(since, twins):
         assert_succeeds(twins.agree_on(statement))
 
 
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "extract(week FROM id * interval '3 days')",
+        "extract(quarter FROM (id - 15) * interval '1 mon')",
+        "CASE n WHEN 1 THEN timestamp 'infinity' ELSE '2024-01-01' END - timestamp '2023-01-01'",
+    ],
+)
+def test_a_value_that_depends_on_the_version(twins, expression):
+    twins.agree_on(f"SELECT id, format('%s', {expression}) FROM $t GROUP BY id, {expression}")
+
+
 def test_infinite_intervals(db, since, twins):
     since(17)
     for table in ["heap", "remote"]:
