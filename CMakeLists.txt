@@ -6,7 +6,9 @@ option(CMAKE_UNITY_BUILD "Compile each directory as one unit" ON)
 find_program(PG_CONFIG pg_config REQUIRED)
 
 if(NOT CMAKE_BUILD_TYPE)
+  # Enough for a backtrace. The rest of the debugging information takes a third of the build.
   set(CMAKE_BUILD_TYPE RelWithDebInfo)
+  set(CMAKE_CXX_FLAGS_RELWITHDEBINFO "-O2 -g1 -DNDEBUG")
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

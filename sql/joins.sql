@@ -36,6 +36,15 @@ SELECT compare($$
   SELECT continent, medium + 1, string_agg(DISTINCT upper(status), ',' ORDER BY upper(status)) FROM sizes LEFT JOIN sales USING (small) LEFT JOIN countries USING (country) GROUP BY 1, 2
 $$);
 
+-- Windows over such groups: several, and one that a condition ends early.
+SELECT compare($$
+  SELECT name, sum(sum(price)) OVER (ORDER BY name), rank() OVER (ORDER BY count(*)), max(count(*)) OVER (PARTITION BY length(name)) FROM sales JOIN sizes USING (small) GROUP BY 1
+  SELECT to_hex(medium), sum(count(*)) OVER (), sum(count(*)) OVER (ORDER BY to_hex(medium)) FROM sales GROUP BY 1
+  SELECT abs(medium), sum(abs(medium)) OVER (), max(abs(medium)) OVER (ORDER BY abs(medium)) FROM sales JOIN sizes USING (small) GROUP BY 1
+  SELECT * FROM (SELECT name, count(sum(price)) OVER (ORDER BY name) c FROM sales JOIN sizes USING (small) GROUP BY 1) x WHERE c <= 2
+  SELECT * FROM (SELECT abs(medium) m, count(abs(medium)) OVER (ORDER BY abs(medium)) c FROM sales JOIN sizes USING (small) GROUP BY 1) x WHERE c <= 2
+$$);
+
 -- A row that the join drops raises no error.
 SELECT compare($$
   SELECT name, sum(100 / sales.small) FROM sales JOIN sizes USING (small) GROUP BY 1

@@ -31,7 +31,7 @@ SELECT compare($$
   SELECT small, flag, count(*) FROM tiered WHERE small = 1 GROUP BY 1, 2
   SELECT lower(status), count(*) FROM tiered WHERE lower(status) = 'paid' GROUP BY 1
   SELECT small + 1, medium / 1000, count(*) FROM tiered WHERE small + 1 = medium / 1000 GROUP BY 1, 2
-  SELECT 'all'::text, count(*) FROM tiered WHERE small = 99 GROUP BY 1
+  SELECT 'all'::text, count(*) FROM tiered WHERE small + 0 > 98 GROUP BY 1
   SELECT small, count(*) FROM archive WHERE small = 99 GROUP BY 1
   SELECT DISTINCT small FROM archive WHERE small = 99
   SELECT DISTINCT abs(small), flag FROM archive WHERE abs(small) = 1

@@ -10,7 +10,6 @@ extern "C" {
 #include <commands/trigger.h>
 #include <executor/executor.h>
 #include <optimizer/optimizer.h>
-#include <rewrite/rewriteHandler.h>
 }
 
 namespace hbase_fdw {
@@ -38,17 +37,14 @@ List* WithoutWholeRows(const List* target_list) noexcept {
   return expressions;
 }
 
-// The right to SELECT a virtual column covers those that it is computed from, so they are not
-// listed.
-List* VirtualExpressionsAmong(const Bitmapset* members, Relation relation) noexcept {
-  List* expressions = NIL;
+bool HasVirtualColumn(const Bitmapset* members, Relation relation) noexcept {
   for (int number = 1; number <= relation->rd_att->natts; ++number) {
     if (IsVirtual(TupleDescAttr(relation->rd_att, number - 1)) &&
         bms_is_member(number - FirstLowInvalidHeapAttributeNumber, members)) {
-      expressions = lappend(expressions, build_column_default(relation, number));
+      return true;
     }
   }
-  return expressions;
+  return false;
 }
 
 }  // namespace
@@ -84,7 +80,12 @@ ChangeShape ChangeShape::Of(ResultRelInfo* relation, CmdType operation, bool has
       !shape.is_delete && constraints != nullptr && constraints->has_generated_stored;
   const bool may_change_any = !shape.is_delete && (has_before_trigger || has_generated);
   shape.changeable = may_change_any ? table.AllColumns() : shape.assigned;
-  if (has_before_trigger || has_after_trigger || has_generated) {
+  const Bitmapset* selected =
+      CallPostgres([&]() noexcept { return SelectedColumns(relation, estate); });
+  // The columns that a virtual one is computed from are not listed.
+  const bool reads_virtual = CallPostgres(
+      [&]() noexcept { return HasVirtualColumn(selected, relation->ri_RelationDesc); });
+  if (has_before_trigger || has_after_trigger || has_generated || reads_virtual) {
     shape.read = table.AllColumns();
     return shape;
   }
@@ -92,12 +93,7 @@ ChangeShape ChangeShape::Of(ResultRelInfo* relation, CmdType operation, bool has
   // The columns that need SELECT leave out a policy's, and the old value under SET a[1] = ...
   const ::Plan* plan = node->ss.ps.plan;
   const List* outputs = CallPostgres([&]() noexcept { return WithoutWholeRows(plan->targetlist); });
-  const Bitmapset* selected =
-      CallPostgres([&]() noexcept { return SelectedColumns(relation, estate); });
-  const List* computed = CallPostgres(
-      [&]() noexcept { return VirtualExpressionsAmong(selected, relation->ri_RelationDesc); });
   shape.read = MembersOf(selected, table);
-  shape.read.merge(ColumnsIn(computed, 1, table));
   shape.read.merge(ColumnsIn(outputs, index, table));
   shape.read.merge(ColumnsIn(plan->qual, index, table));
   shape.read.merge(ColumnsIn(scan.source().spec.conditions, kSpecRangeIndex, table));

@@ -321,6 +321,25 @@ inline void UndoPresorting([[maybe_unused]] PlannerInfo* root,
 #endif
 }
 
+// Before 17 a window has copies of its own of the functions that can end it early.
+template <class F>
+void MapRunConditions([[maybe_unused]] const Query* query, [[maybe_unused]] F map) noexcept {
+#if PG_VERSION_NUM < 170000
+  for (WindowClause* window : Items<WindowClause>(query->windowClause)) {
+    window->runCondition = As<List>(map(As<Node>(window->runCondition)));
+  }
+#endif
+}
+
+// MapChildren meets these in SQL/JSON's expressions, but they are none, and AnyChild refuses them.
+inline bool IsJsonClause([[maybe_unused]] const Node* node) {
+#if PG_VERSION_NUM >= 160000
+  return IsA(node, JsonFormat) || IsA(node, JsonReturning);
+#else
+  return false;
+#endif
+}
+
 // An expression of the query's outputs, without the marks of grouping sets that may make it NULL.
 inline Node* BelowGrouping([[maybe_unused]] const PlannerInfo* root,
                            const void* expression) noexcept {

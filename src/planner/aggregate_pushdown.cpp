@@ -188,8 +188,11 @@ void AddFinalizePaths(PlannerInfo* root, RelOptInfo* output, const Grouping& gro
   AggClauseCosts costs{};
   get_agg_clause_costs(root, split, &costs);
   const auto add = [&](AggStrategy strategy, Path* input) {
-    add_path(output, As<Path>(create_agg_path(root, output, input, grouping.target, strategy, split,
-                                              compared, grouping.having, &costs, groups)));
+    Path* path = As<Path>(create_agg_path(root, output, input, grouping.target, strategy, split,
+                                          compared, grouping.having, &costs, groups));
+    // PostgreSQL would keep only as many as there are in a GROUP BY.
+    if (is_distinct) path->pathkeys = input->pathkeys;
+    add_path(output, path);
   };
   if (grouping.clauses == NIL) {
     add(AGG_PLAIN, scan);

@@ -3,8 +3,6 @@
 namespace hbase_fdw {
 namespace {
 
-using Form = RemoteExpression::Form;
-
 // As IS TRUE and IS FALSE are translated.
 bool TurnsNullToFalse(const RemoteExpression& test) {
   if (test.function != plan::COALESCE || list_length(test.arguments) != 2) return false;

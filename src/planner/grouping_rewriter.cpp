@@ -182,6 +182,7 @@ Expr* GroupingRewriter::IfGroup(Expr* of_group, Expr* of_row) const noexcept {
 // Makes keys of the largest parts that regions can compute. A part whose columns are keys already
 // stays as it is, so nothing that a join condition names is ever replaced.
 Node* GroupingRewriter::RewriteInput(Node* node) noexcept {
+  if (IsJsonClause(node)) return node;
   const bool is_value = !IsA(node, List) && !IsA(node, TargetEntry) && !IsA(node, CaseWhen) &&
                         !IsA(node, RelabelType);
   if (is_value && !HasColumnOutsideKeys(node)) return node;
@@ -247,7 +248,11 @@ Node* GroupingRewriter::Replace(Node* node, bool adds_keys) noexcept {
     if (equal(list_nth(originals_, i), node)) return Copy(Nth<Node>(replacements_, i));
   }
   if (IsA(node, Var) && adds_keys) AddColumnKey(As<Var>(node));
-  return MapChildren(node, [&](Node* child) { return Replace(child, adds_keys); });
+  Node* copy = MapChildren(node, [&](Node* child) { return Replace(child, adds_keys); });
+  if (!adds_keys || !IsA(node, WindowFunc)) return copy;
+  // The planner has listed the outputs' window functions already, by their addresses.
+  *As<WindowFunc>(node) = *As<WindowFunc>(copy);
+  return node;
 }
 
 void GroupingRewriter::KeepAllColumns() noexcept {
@@ -288,6 +293,7 @@ void GroupingRewriter::RewriteQuery(const List* aggregates) noexcept {
     output->expr = As<Expr>(Replace(As<Node>(output->expr), true));
   }
   query->havingQual = Replace(query->havingQual, true);
+  MapRunConditions(query, [&](Node* conditions) { return Replace(conditions, false); });
   // The pathkeys for GROUP BY and ORDER BY are made already, and must find their expressions.
   for (const EquivalenceClass* equals : Items<EquivalenceClass>(root_->eq_classes)) {
     for (EquivalenceMember* member : Items<EquivalenceMember>(equals->ec_members)) {

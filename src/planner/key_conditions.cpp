@@ -13,8 +13,6 @@ extern "C" {
 namespace hbase_fdw {
 namespace {
 
-using Form = RemoteExpression::Form;
-
 // Phoenix may spell a key with a NULL in several ways, so that is never a lookup.
 enum class Narrowing : uint8_t { kNone, kRange, kValuesOrNull, kValues };
 

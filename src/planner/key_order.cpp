@@ -13,8 +13,6 @@ extern "C" {
 namespace hbase_fdw {
 namespace {
 
-using Form = RemoteExpression::Form;
-
 // Whether a condition leaves the column one value, and the key ranges know it.
 bool IsPinned(const KeyColumn& column, const Conditions& conditions) {
   for (const auto* condition : Items<RemoteExpression>(conditions.translated())) {

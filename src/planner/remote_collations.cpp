@@ -13,8 +13,6 @@ extern "C" {
 
 namespace hbase_fdw {
 
-using Form = RemoteExpression::Form;
-
 // If the arguments' collations conflict, PostgreSQL raises an error for the first row.
 bool Translator::IsDetermined(Oid collation) noexcept {
   if (OidIsValid(collation)) return true;

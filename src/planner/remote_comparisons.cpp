@@ -19,8 +19,6 @@ namespace hbase_fdw {
 namespace {
 
 using plan::Type;
-using Form = RemoteExpression::Form;
-
 struct Comparison {
   std::string_view name;
   plan::Function function = plan::FUNCTION_UNSPECIFIED;

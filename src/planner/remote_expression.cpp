@@ -16,8 +16,6 @@ namespace hbase_fdw {
 namespace {
 
 using plan::Type;
-using Form = RemoteExpression::Form;
-
 // Protobuf's parsers refuse messages that nest 100 deep, and each call takes two levels.
 constexpr int kMaxDepth = 40;
 constexpr int kMaxSize = 10'000;

@@ -40,6 +40,7 @@ struct RemoteExpression {
     return Nth<RemoteExpression>(arguments, index);
   }
 };
+using Form = RemoteExpression::Form;
 
 // Empty for a user's operator, whose name says nothing about what it does.
 std::string_view BuiltInName(Oid operator_id) noexcept;

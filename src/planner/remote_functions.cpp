@@ -25,7 +25,7 @@ struct KnownFunction {
 namespace {
 
 using plan::Type;
-using Form = RemoteExpression::Form;
+
 using Zone = RemoteExpression::Zone;
 
 enum Trait : uint8_t {

@@ -24,8 +24,6 @@ namespace hbase_fdw {
 namespace {
 
 using plan::Type;
-using Form = RemoteExpression::Form;
-
 constexpr Oid kFieldAsTextOperator = 3477;  // jsonb ->> text, which the headers do not name
 
 bool HasSeries(Oid relation_id) noexcept {

@@ -309,6 +309,9 @@ class HBase:
             "hbase.catalogjanitor.interval": 1000,
             # The Java client polls for the end of each procedure at this pace.
             "hbase.client.pause": 20,
+            # The master would wait 150 ms at each of these, to open or close regions in batches.
+            "hbase.assignment.dispatch.wait.msec": 1,
+            "hbase.procedure.remote.dispatcher.delay.msec": 1,
             **(_TUNED_PROPERTIES if self._settings.tuned else _TEST_PROPERTIES),
             **(self.hdfs.properties if self._settings.with_hdfs else {}),
             **(_PHOENIX_PROPERTIES if self._settings.with_phoenix else {}),

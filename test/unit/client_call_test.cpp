@@ -10,7 +10,7 @@ namespace {
 
 using Mark = std::optional<int>;
 
-CallPointer<Mark> Failing(auto failure) {
+CallPointer<Mark> Failing(const auto& failure) {
   return Polling([failure]() -> std::optional<Mark> { throw failure; });
 }
 
