@@ -7,8 +7,8 @@
 # These install the Debian packages that they lack, and otherwise write only to build directories:
 #
 #   make demo [ROWS=n]                       one GROUP BY, on a cluster that it starts and stops
-#   make test                                every test, likewise
-#   make test-full                           the long ones too: chaos, fuzzers, sanitizers
+#   make test [ALSO=lint]                    the tests, likewise; ALSO is made while they wait
+#   make test-full                           the long ones too: versions, clients, chaos, fuzzers
 #   make bench [ROWS=n] [SYSTEMS='a b'] [QUERIES='a b'] [KEEP=1] [LOAD_ONLY=1]
 #                                            KEEP=1 leaves the cluster up and loaded for the next run
 #                                            QUERIES may also name scaling and dashboards
@@ -48,6 +48,10 @@ LINT_PACKAGES := $(TEST_PACKAGES) clang-22 clang-format-19 clang-tidy-22 shellch
 JAR := build/hbase_fdw-coprocessor.jar
 VENV := build/venv/bin
 RIVALS := build/peers/phoenix.classpath build/peers/opentsdb.classpath
+JAVA_8 := build/versions/java-8/bin/java
+VERSION_TESTS := versions/test_newer_postgres versions/test_supported_hbase test_access_control \
+  test_admin test_bi_pushdown test_changed_cells test_changes test_differential test_index_upkeep \
+  test_jar_upgrade test_protection test_table_admin test_ways_in
 SYSTEM_PYTHON := /usr/bin/python3
 MAVEN := mvn --batch-mode --quiet -Dstyle.color=never
 
@@ -63,7 +67,8 @@ cpp_files = $(shell find src test -name '*.cpp' -o -name '*.h')
 .DELETE_ON_ERROR:
 .PHONY: all install installcheck jar package clean packages cluster-parts cluster-up cluster-down demo \
   bench bench-kernels bench-soak test test-parts test-on-cluster test-on-hdfs test-full test-long \
-  test-chaos test-checked fuzz lint-tools lint lint-cpp lint-java lint-scripts format
+  test-main test-java test-secured test-versions test-version \
+  test-chaos test-checked fuzz cpp-parts java-parts lint-tools lint lint-cpp lint-java lint-scripts format
 
 # Building and installing
 
@@ -113,9 +118,15 @@ build/peers/hbase.classpath build/peers/phoenix.classpath: $(call maven_inputs,t
 	$(MAVEN) -f test/peers/pom.xml $(if $(findstring phoenix,$(@F)),-Pphoenix) compile
 	@touch $@
 
+write_class_path = $(MAVEN) -f $< -Dmdep.outputFile='$(CURDIR)/$@' \
+  org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath
+
 build/peers/opentsdb.classpath: test/peers/opentsdb/pom.xml
-	$(MAVEN) -f $< org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath \
-	  -Dmdep.outputFile='$(CURDIR)/$@'
+	$(write_class_path)
+	@touch $@
+
+build/peers/servers-%.classpath: test/peers/servers/pom.xml
+	$(write_class_path) -Dhbase.version=$*
 	@touch $@
 
 # $(call on_cluster,name,flags) runs the rest of the line on a cluster that it starts and stops.
@@ -174,18 +185,29 @@ installcheck:
 	  --dbname=contrib_regression --encoding=UTF8 $(REGRESS) || \
 	  { cat build/regress/regression.diffs; exit 1; }
 
+# The main tests mostly wait for HBase, so others run beside them. The chaos suite runs alone.
 test: test-parts
-	$(MAVEN) -f coprocessor/pom.xml package
-	@$(MAKE) cluster-parts $(RIVALS)
-	$(call on_cluster,test,--servers 2 --phoenix --thrift) make test-on-cluster
-	$(call on_cluster,secured,--thrift --secured) $(VENV)/pytest test/integration/secured
+	@test/together.sh '$(MAKE) test-main' '$(MAKE) test-java $(ALSO) test-secured'
 	$(call on_cluster,hdfs,--servers 2 --thrift --hdfs) make test-on-hdfs
 
 test-parts:
 	@test/install-packages.sh $(TEST_PACKAGES)
+	@test/together.sh '$(MAKE) cpp-parts' '$(MAKE) java-parts $(VENV)/installed'
+
+cpp-parts:
 	$(configure) -B $(EXTENSION) -DHBASE_FDW_TESTS=ON
 	cmake --build $(EXTENSION)
-	@$(MAKE) $(VENV)/installed
+
+java-parts: jar build/peers/hbase.classpath $(RIVALS)
+
+test-main:
+	$(call on_cluster,test,--servers 2 --phoenix --thrift) make test-on-cluster
+
+test-java:
+	$(MAVEN) -f coprocessor/pom.xml package
+
+test-secured:
+	$(call on_cluster,secured,--thrift --secured) $(VENV)/pytest test/integration/secured
 
 test-on-cluster:
 	$(EXTENSION)/unit_tests --gtest_brief=1
@@ -197,13 +219,44 @@ test-on-hdfs:
 	$(VENV)/pytest test/integration/hdfs
 	$(VENV)/python -m chaos
 
-test-full: test test-long test-chaos test-checked bench-soak fuzz
+test-full: test test-long test-versions test-chaos test-checked bench-soak fuzz
 
-test-long: test-parts cluster-parts build/peers/phoenix.classpath
+build/superset/installed: test/superset-requirements.txt
+	$(SYSTEM_PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --no-compile --requirement $<
+	@touch $@
+
+test-long: test-parts build/superset/installed
 	@test/install-packages.sh libodbc2 odbc-postgresql
-	$(call on_cluster,test,--servers 2 --thrift) $(VENV)/pytest -m long
+	$(call on_cluster,test,--servers 2 --phoenix --thrift) $(VENV)/pytest -m long
 
-test-chaos: test-parts cluster-parts
+from_conda = $(if $(shell command -v micromamba),micromamba,$(error This needs micromamba)) \
+  create --quiet --yes --override-channels --channel conda-forge --prefix
+
+build/versions/postgres-%/bin/pg_config:
+	$(from_conda) build/versions/postgres-$* postgresql=$*
+
+$(JAVA_8):
+	$(from_conda) build/versions/java-8 openjdk=8
+
+# Each version runs once. PostgreSQL 15, HBase 2.6.1 and Java 17 are those of the other tests.
+test-versions: test-parts $(JAVA_8) $(patsubst %,build/versions/postgres-%/bin/pg_config,16 17 18) \
+    $(patsubst %,build/peers/servers-%.classpath,2.4.18 2.5.13-hadoop3 2.6.4-hadoop3)
+	$(call on_cluster,versions,--hbase 2.4.18 --java-8 $(JAVA_8)) \
+	  $(VENV)/pytest test/integration/versions/test_old_hbase.py
+	$(call on_version,16,--hbase 2.6.4-hadoop3)
+	$(call on_version,17,--hbase 2.5.13-hadoop3 --java-8 $(JAVA_8))
+	$(call on_version,18,)
+
+# $(call on_version,major,flags). One build directory serves all, so the core is compiled once.
+on_version = $(MAKE) all test-version EXTENSION=build/versions/extension FLAGS='$(2)' \
+  PG_CONFIG='$(CURDIR)/build/versions/postgres-$(1)/bin/pg_config'
+
+test-version:
+	$(call on_cluster,versions,--servers 2 --thrift $(FLAGS)) \
+	  sh -c 'make installcheck && $(VENV)/pytest $(VERSION_TESTS:%=test/integration/%.py)'
+
+test-chaos: test-parts
 	$(call on_cluster,hdfs,--servers 2 --thrift --hdfs) \
 	  $(VENV)/python -m chaos --faults 500 --seed $(or $(SEED),1)
 
@@ -211,11 +264,12 @@ build/checked/postgres/bin/pg_config:
 	@test/install-packages.sh $(CHECKED_PACKAGES)
 	test/build-postgres.sh build/checked/postgres
 
-# pg_regress, with the extension under UBSan and a PostgreSQL that has assertions.
+# pg_regress, with the extension under UBSan and a PostgreSQL that has assertions. Each file is
+# compiled alone, which shows that it includes what it needs.
 test-checked: export PG_CONFIG := $(CURDIR)/build/checked/postgres/bin/pg_config
 test-checked: EXTENSION := build/checked/extension
 test-checked: packages build/checked/postgres/bin/pg_config
-	$(configure) -B $(EXTENSION) -DCMAKE_BUILD_TYPE=None \
+	$(configure) -B $(EXTENSION) -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=OFF \
 	  -DCMAKE_CXX_FLAGS='-fsanitize=undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS'
 	@$(MAKE) cluster-parts PG_CONFIG='$(PG_CONFIG)' EXTENSION=$(EXTENSION)
 	$(call on_cluster,checked,--servers 2 --thrift) \
@@ -243,16 +297,16 @@ lint-java: lint-tools
 	$(MAVEN) -f coprocessor/pom.xml -Plint,jmh -DskipTests clean package
 	$(MAVEN) -f test/peers/pom.xml -Plint clean compile
 
-# clang-tidy has a build tree of its own, for precompiled headers that it can read.
+# Clang's analyzer looks into an included .cpp file only from a path with "UnifiedSource" in it.
+lint-cpp: TREE := build/lint/UnifiedSource
 lint-cpp: lint-tools
 	@clang-format-19 --dry-run --Werror $(cpp_files)
-	$(configure) -B build/lint/cpp -DCMAKE_BUILD_TYPE=None -DHBASE_FDW_TESTS=ON \
-	  -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_UNITY_BUILD=OFF
-	cmake --build build/lint/cpp --target \
-	  $(patsubst %,CMakeFiles/%.dir/cmake_pch.hxx.pch,core hbase_fdw unit_tests)
-	run-clang-tidy-22 -quiet -p build/lint/cpp -source-filter '$(CURDIR)/(src|test)/.*'
+	$(configure) -B $(TREE) -DCMAKE_BUILD_TYPE=None -DHBASE_FDW_TESTS=ON \
+	  -DCMAKE_CXX_COMPILER=clang++-22
+	cmake --build $(TREE) --target $(patsubst %,cmake_object_order_depends_target_%,messages idl)
+	run-clang-tidy-22 -quiet -p $(TREE) -source-filter '.*/unity_(src|test)_.*'
 	clang-tidy-22 -quiet test/fuzz/*.cpp -- -std=c++20 -I'$(CURDIR)/src' -I'$(CURDIR)/test' \
-	  -isystem build/lint/cpp -isystem build/lint/cpp/idl
+	  -isystem $(TREE) -isystem $(TREE)/idl
 
 format: lint-tools
 	@clang-format-19 -i $(cpp_files)

@@ -103,7 +103,7 @@ def detach(hbase, name):
     """Leaves our class out as the shell would, so that no SQL function knows of it."""
     attached = hbase.describe(name)["attributes"]["coprocessor$1"]
     hbase.set_attribute(
-        name, "coprocessor$1", "|org.apache.hadoop.hbase.coprocessor.AggregateImplementation||"
+        name, "coprocessor$1", "|org.apache.hadoop.hbase.coprocessor.MultiRowMutationEndpoint||"
     )
     hbase.put(name, [("2000", "d", "a", "1")])
     hbase.set_attribute(name, "coprocessor$1", attached)
