@@ -46,6 +46,7 @@ constexpr auto kFinal = std::to_array<std::string_view>({
     "DoNotRetryIOException",
     "FailedSanityCheckException",
     "FatalConnectionException",
+    "UnknownServiceException",
     "UnsupportedOperationException",
 });
 
@@ -113,11 +114,6 @@ CallError Translate(std::string_view name, const wire::Exception& exception,
   if (name == "TableNotEnabledException") return {Remedy::kGiveUp, DisabledTable(table)};
   if (name == "NoSuchColumnFamilyException") {
     return {Remedy::kGiveUp, UnknownFamily(message, table)};
-  }
-  if (name == "UnknownServiceException") {
-    return final_error(
-        sqlstate::kFeatureNotSupported, "an HBase server lacks a service",
-        R"(Before HBase 2.5, use the server option "zookeeper" instead of "hosts".)");
   }
   if (name == "TableExistsException") {
     return final_error(sqlstate::kDuplicateTable,

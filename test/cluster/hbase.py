@@ -289,6 +289,7 @@ class HBase:
         return {
             "hbase.cluster.distributed": "true",
             "hbase.rootdir": f"file://{self._home / 'root'}",
+            "hbase.unsafe.stream.capability.enforce": "false",  # Or 2.4 refuses local files.
             "hbase.fs.tmp.dir": self._home / "staging",
             "hbase.zookeeper.quorum": f"127.0.0.1:{self.port(self.zookeeper)}",
             "hbase.zookeeper.property.clientPort": self.port(self.zookeeper),

@@ -47,6 +47,7 @@ def peak_megabytes(session):
     return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
 
 
+@pytest.mark.long
 def test_a_row_of_a_million_cells_streams(connect, db, hbase, hbase_table):
     hbase.create_table(hbase_table)
     db.execute("SELECT hbase_attach_coprocessor('hbase', %s)", [hbase_table])

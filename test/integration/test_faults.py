@@ -124,6 +124,7 @@ def test_reads_and_writes_outlive_a_region_server(
         assert written.result().rowcount == len(range(0, ROWS, 3001))
 
 
+@pytest.mark.long
 def test_a_rescan_waits_for_a_whole_cluster(db, load, region_servers):
     load()
     with db.transaction(), ThreadPoolExecutor() as pool:

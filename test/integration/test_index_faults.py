@@ -23,6 +23,7 @@ def few_handlers(region_servers):
     kill_all()
 
 
+@pytest.mark.long
 def test_busy_writers_and_a_killed_server(cluster, db, hbase, hbase_table, few_handlers):
     table = Indexed(db, hbase_table, "k text, a int, b int", splits="{3,6}")
     ports = sorted(few_handlers.by_port)

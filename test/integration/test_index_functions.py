@@ -74,6 +74,7 @@ def test_it_needs_the_coprocessor(db, hbase_table, table):
         table.create("a")
 
 
+@pytest.mark.long
 def test_an_interrupted_build_is_run_again(db, connect, table):
     db.execute("INSERT INTO t SELECT k, k FROM generate_series(10, 100000) k")
     builder = connect()

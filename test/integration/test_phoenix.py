@@ -198,6 +198,7 @@ def test_a_table_with_a_phoenix_index_is_read_but_not_written(db, phoenix, schem
     assert answer["rows"] == [["1", "Oslo"], ["2", "Lima"]]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("index", ["INDEX", "LOCAL INDEX"])
 def test_an_index_on_a_view_stops_writes_to_its_table(db, phoenix, schema, index):
     phoenix.call("execute", sql=f"CREATE TABLE {schema}.T (ID INTEGER PRIMARY KEY, CITY VARCHAR)")

@@ -112,6 +112,7 @@ def test_sessions_take_turns_under_the_cap(cluster, db, connect, hbase, load, se
     assert total(db, "refusals") > refusals
 
 
+@pytest.mark.long
 def test_64_sessions_group_by_a_unique_column(db, connect, load):
     load(rows=200_000)
     query = "SELECT count(*), sum(u * n) FROM (SELECT u, count(*) AS n FROM {} GROUP BY u) groups"

@@ -29,12 +29,6 @@ bool IsPassingRefusal(const CallError& failure) {
          (failure.remedy() == Remedy::kRelocate && failure.state() == sqlstate::kFdwError);
 }
 
-// Its own hint names the option to change.
-bool IsOfSettings(const CallError& failure) {
-  return failure.state() == sqlstate::kInvalidAuthorization ||
-         failure.state() == sqlstate::kFeatureNotSupported;
-}
-
 CallError NotKnown(std::string_view what, const std::string& detail) {
   return {Remedy::kRelocate,
           Error(sqlstate::kUnableToConnect, fmt::format("HBase does not know where {} is", what),
@@ -80,14 +74,14 @@ Address Registry::Locate(const Question& question, std::string_view what) {
   }
   const std::string detail = fmt::format("{}", fmt::join(hosts.problems, " "));
   if (hosts.hbase_answered || last.hbase_answered) throw NotKnown(what, detail);
-  if (hosts.wrong_setting) throw CallError(*hosts.wrong_setting);
+  if (hosts.security_failure) throw CallError(*hosts.security_failure);
   throw CallError(Remedy::kWaitForCluster,
                   Error(sqlstate::kUnableToConnect, "could not connect to HBase", detail,
                         "Check that HBase is running, and that the server option \"hosts\" names "
                         "the RPC port of a region server (usually 16020) or a master (16000). "
                         "\"connect_timeout\" is how long they have to answer. A Thrift gateway "
                         "needs \"transport\", and a server that takes only TLS needs \"sslmode\" "
-                        "and perhaps \"sslcert\"."));
+                        "and perhaps \"sslcert\". Before HBase 2.5, use \"zookeeper\"."));
 }
 
 // All at once, so that dead servers cost no time while another is alive.
@@ -112,7 +106,7 @@ Registry::Survey Registry::Ask(std::span<const Address> servers, const Question&
       } catch (const CallError& failure) {
         survey.hbase_answered |= IsPassingRefusal(failure);
         problem = failure.detail();
-        if (IsOfSettings(failure)) survey.wrong_setting = failure;
+        if (failure.state() == sqlstate::kInvalidAuthorization) survey.security_failure = failure;
       }
       survey.problems.push_back(fmt::format("{}: {}", servers[i].ToString(), problem));
       calls[i].reset();

@@ -34,7 +34,7 @@ class Registry {
   struct Survey {
     std::optional<Address> answer;
     bool hbase_answered = false;
-    std::optional<CallError> wrong_setting;
+    std::optional<CallError> security_failure;
     std::vector<std::string> problems;
   };
 

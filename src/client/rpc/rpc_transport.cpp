@@ -24,14 +24,12 @@ CallPointer<std::monostate> RpcTransport::StartPing(const Address& server) {
     return Then(registry_.quorum().StartRead(server, "hbaseid"),
                 [](const Znode&) { return std::monostate(); });
   }
-  auto ping = Then(pool_.Start(kRegistryService, {server, ""},
-                               {"GetClusterId", wire::Empty(), options().connect_timeout}),
-                   [](const Reply&) { return std::monostate(); });
-  // Before HBase 2.5 a region server lacks the service, and to say so is to answer.
-  return Catch(std::move(ping), [](const CallError& failure) {
-    if (failure.state() != sqlstate::kFeatureNotSupported) throw CallError(failure);
-    return std::monostate();
-  });
+  // Before HBase 2.5 a region server has no registry, so beside a quorum it gets an empty batch.
+  const bool is_registry = options().zookeeper.empty();
+  return Then(pool_.Start(is_registry ? kRegistryService : kClientService, {server, ""},
+                          {is_registry ? "GetClusterId" : "Multi", wire::Empty(),
+                           options().connect_timeout}),
+              [](const Reply&) { return std::monostate(); });
 }
 
 std::vector<Region> RpcTransport::ListRegions(const std::string& table) {
