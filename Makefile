@@ -52,6 +52,8 @@ JAVA_8 := build/versions/java-8/bin/java
 VERSION_TESTS := versions/test_newer_postgres versions/test_supported_hbase test_access_control \
   test_admin test_bi_pushdown test_changed_cells test_changes test_differential test_index_upkeep \
   test_jar_upgrade test_protection test_table_admin test_ways_in
+# Scripts of pg_regress. conda-forge builds PostgreSQL 16 without ICU.
+NEED_ICU := functions kept_local key_ranges many_groups
 SYSTEM_PYTHON := /usr/bin/python3
 MAVEN := mvn --batch-mode --quiet -Dstyle.color=never
 
@@ -169,7 +171,7 @@ bench-kernels: packages
 
 # Tests
 
-REGRESS = setup $(filter-out setup hbase_fdw--%,$(sort $(basename $(notdir $(wildcard sql/*.sql)))))
+REGRESS = setup $(filter-out setup hbase_fdw--% $(WITHOUT),$(sort $(basename $(notdir $(wildcard sql/*.sql)))))
 
 # Runs on the server that the PG* variables name. HBASE_FDW_HOSTS and HBASE_FDW_JAR are the values
 # for the server options "hosts" and "coprocessor_jar". With TRANSPORT=thrift, all that a gateway can
@@ -244,7 +246,7 @@ test-versions: test-parts $(JAVA_8) $(patsubst %,build/versions/postgres-%/bin/p
     $(patsubst %,build/peers/servers-%.classpath,2.4.18 2.5.13-hadoop3 2.6.4-hadoop3)
 	$(call on_cluster,versions,--hbase 2.4.18 --java-8 $(JAVA_8)) \
 	  $(VENV)/pytest test/integration/versions/test_old_hbase.py
-	$(call on_version,16,--hbase 2.6.4-hadoop3)
+	$(call on_version,16,--hbase 2.6.4-hadoop3) WITHOUT='$(NEED_ICU)'
 	$(call on_version,17,--hbase 2.5.13-hadoop3 --java-8 $(JAVA_8))
 	$(call on_version,18,)
 

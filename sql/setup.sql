@@ -8,6 +8,10 @@ CREATE SERVER hbase FOREIGN DATA WRAPPER hbase_fdw
 OPTIONS (transport :'transport', hosts :'way_in', coprocessor_jar :'jar');
 -- For what a gateway cannot do.
 CREATE SERVER native FOREIGN DATA WRAPPER hbase_fdw OPTIONS (hosts :'hosts');
+-- A stand-in, for a PostgreSQL that was built without ICU.
+SET client_min_messages = warning;
+CREATE COLLATION IF NOT EXISTS pg_catalog."en-x-icu" (locale = 'C.UTF-8');
+RESET client_min_messages;
 CREATE SCHEMA heap;
 CREATE SCHEMA remote;
 ALTER DATABASE :"DBNAME" SET search_path = remote, public;

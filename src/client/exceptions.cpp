@@ -125,7 +125,8 @@ CallError Translate(std::string_view name, const wire::Exception& exception,
         sqlstate::kUndefinedObject,
         table.empty() ? fmt::format("HBase namespace \"{}\" does not exist", PrintableText(message))
                       : fmt::format("the namespace of HBase table \"{}\" does not exist", table),
-        "Create it with hbase_create_namespace().");
+        R"(hbase_namespaces() lists them, and hbase_create_namespace() makes one. )"
+        R"(Tables whose names have none are in "default".)");
   }
   if (name == "NamespaceExistException") {
     return final_error(sqlstate::kDuplicateObject, "the HBase namespace already exists",

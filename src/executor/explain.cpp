@@ -87,12 +87,12 @@ std::string MissingCoprocessor(const ScanSource& source, const Scan* scan) {
                     quote_literal_cstr(GetForeignServer(source.table.server_id)->servername),
                     quote_literal_cstr(source.table.hbase_name.c_str()));
   });
-  return fmt::format("{} of {} regions run only HBase's stock filters, since {}. Run {}.",
-                     coverage.regions - coverage.regions_with_endpoint, coverage.regions,
-                     coverage.problem.empty()
-                         ? "they lack the coprocessor"
-                         : fmt::format("their coprocessor declined ({})", coverage.problem),
-                     attach);
+  return fmt::format(
+      "{} of {} regions run only HBase's stock filters, since {}. A superuser can run {}.",
+      coverage.regions - coverage.regions_with_endpoint, coverage.regions,
+      coverage.problem.empty() ? "they lack the coprocessor"
+                               : fmt::format("their coprocessor declined ({})", coverage.problem),
+      attach);
 }
 
 std::string KeptLocal(const ScanSource& source, const Scan* scan) {

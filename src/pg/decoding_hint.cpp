@@ -124,7 +124,7 @@ std::string DecodingHint(const ColumnCodec& codec, std::string_view bytes) {
   }
   return fmt::format(
       R"(Check the column's type and its option "{}". To see the bytes as they are, declare it )"
-      "as bytea.",
+      R"(as bytea. To pass over a few bad cells, set the table option "on_error".)",
       codec.details->format ? "format" : "encoding");
 }
 

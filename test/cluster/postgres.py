@@ -86,6 +86,10 @@ class Postgres:
             [*_AS_OWNER, self.programs / "postgres", "-D", self._data, *options], **environment
         )
         self.server.wait_until(self._accepts_connections)
+        for name in ["en-x-icu", "tr-x-icu"]:  # Stand-ins, if it was built without ICU.
+            self.psql(
+                f"""CREATE COLLATION IF NOT EXISTS pg_catalog."{name}" (locale = 'C.UTF-8')"""
+            )
 
     def _accepts_connections(self) -> bool:
         command = [str(self.programs / "pg_isready"), "--quiet"]

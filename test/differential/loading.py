@@ -46,8 +46,10 @@ def load_steps(table: Table, name: str, only_for: str | None = None) -> list[Ste
     script.append(f"CREATE TYPE {ENUM} AS ENUM ({', '.join(map(quoted, ENUM_LABELS))})")
     if is_needed(NONDETERMINISTIC) or any(c.collation == NONDETERMINISTIC for c in table.columns):
         script.append(
-            f"CREATE COLLATION {NONDETERMINISTIC} "
-            "(provider = icu, locale = 'und-u-ks-level2', deterministic = false)"
+            f"DO $$ BEGIN CREATE COLLATION {NONDETERMINISTIC} "
+            "(provider = icu, locale = 'und-u-ks-level2', deterministic = false); "
+            "EXCEPTION WHEN feature_not_supported THEN /* It has no ICU. */ "
+            f"CREATE COLLATION {NONDETERMINISTIC} (locale = 'C.UTF-8'); END $$"
         )
     script += (f"CREATE FUNCTION {f}{body}" for f, body in _FUNCTIONS.items() if is_needed(f))
     script += (f"CREATE DOMAIN {_type(c)} AS {c.declaration}" for c in table.columns if c.is_domain)

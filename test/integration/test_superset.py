@@ -2,6 +2,7 @@
 
 import os
 
+import psycopg
 import pytest
 from explaining import scan_node
 
@@ -81,12 +82,15 @@ def database(superset):
 
 @pytest.fixture(scope="module")
 def data_sets(superset, database, schemas):
-    return {
-        side: superset.call(
-            "dataset/", {"database": database, "schema": schema, "table_name": "orders"}
+    # On SQLite, no two of Superset's data sets may have one name.
+    with psycopg.connect() as session:
+        session.execute(f"ALTER TABLE {schemas['heap']}.orders RENAME TO copies")
+    return [
+        superset.call(
+            "dataset/", {"database": database, "schema": schemas[side], "table_name": table}
         )
-        for side, schema in schemas.items()
-    }
+        for side, table in [("heap", "copies"), ("remote", "orders")]
+    ]
 
 
 def test_it_finds_the_table_and_its_columns(superset, database, schemas, data_sets):
@@ -94,7 +98,7 @@ def test_it_finds_the_table_and_its_columns(superset, database, schemas, data_se
     assert {table["value"] for table in tables["result"]} == {"orders", "shops"}
     heap, remote = (
         {column["column_name"]: column["type_generic"] for column in each["data"]["columns"]}
-        for each in data_sets.values()
+        for each in data_sets
     )
     assert remote == heap != {}
 
@@ -106,7 +110,7 @@ def test_a_chart_is_pushed_down_and_right(db, superset, data_sets, chart):
         superset.call("chart/data", request | {"datasource": {"id": each["id"], "type": "table"}})[
             "result"
         ][0]
-        for each in data_sets.values()
+        for each in data_sets
     )
     assert sorted(map(repr, remote["data"])) == sorted(map(repr, heap["data"])) != []
     scan = scan_node(db, remote["query"])
