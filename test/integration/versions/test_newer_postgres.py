@@ -29,7 +29,7 @@ def test_new_aggregates_and_spellings(since, twins):
         "SELECT count(*) FILTER (WHERE label IS JSON SCALAR), sum(n) FROM $t",
         "SELECT JSON_OBJECT('n': n + 1 RETURNING text), count(*) FROM $t GROUP BY 1",
         "SELECT n, any_value(n + 1), count(DISTINCT label) FROM $t GROUP BY 1",
-        "SELECT n, string_agg(label, ',' ORDER BY id), cardinality(array_agg(id)) FROM $t GROUP BY 1",
+        "SELECT n, string_agg(label, ',' ORDER BY id), array_agg(n) FROM $t GROUP BY 1",
         "SELECT sum(replace('1_0x', 'x', n::text)::int), max(('0x' || id)::bigint) FROM $t",
     ]:
         assert_succeeds(twins.agree_on(statement))

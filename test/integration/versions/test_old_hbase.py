@@ -69,5 +69,5 @@ def test_a_jar_that_an_operator_attached_stands_aside(
 
 def test_a_region_server_cannot_lead_the_way(cluster, db, create_server):
     server = create_server(hosts=cluster.hbase.hosts.split(",")[0])
-    with pytest.raises(errors.OperationalError, match='Before HBase 2.5, use "zookeeper"'):
+    with pytest.raises(errors.OperationalError, match=r'Before HBase 2\.5, use "zookeeper"'):
         db.execute("SELECT hbase_namespaces(%s)", [server])
