@@ -45,6 +45,7 @@ find_package(PkgConfig)
 require(PKG_CONFIG_FOUND pkg-config)
 pkg_check_modules(CARES IMPORTED_TARGET libcares)
 require(CARES_FOUND libc-ares-dev)
+unset(KERBEROS_FOUND CACHE)  # From the cache its flags come in another order, which rebuilds all.
 pkg_check_modules(KERBEROS IMPORTED_TARGET krb5>=1.20 krb5-gssapi)
 require(KERBEROS_FOUND libkrb5-dev)
 pkg_check_modules(THRIFT IMPORTED_TARGET thrift>=0.14)

@@ -43,7 +43,7 @@ SECURITY_PACKAGES := krb5-admin-server krb5-kdc krb5-user openssl
 TEST_PACKAGES := $(PACKAGES) $(SECURITY_PACKAGES) iproute2 libgtest-dev
 CHECKED_PACKAGES := bison bzip2 flex libicu-dev zlib1g-dev
 FUZZ_PACKAGES := clang-22 libclang-rt-22-dev llvm-22
-LINT_PACKAGES := $(TEST_PACKAGES) clang-22 clang-format-19 clang-tidy-22 shellcheck
+LINT_PACKAGES := $(TEST_PACKAGES) clang-22 clang-format-19 clang-tidy-22 libclang-rt-22-dev shellcheck
 
 JAR := build/hbase_fdw-coprocessor.jar
 VENV := build/venv/bin
@@ -277,9 +277,12 @@ test-checked: packages build/checked/postgres/bin/pg_config
 	$(call on_cluster,checked,--servers 2 --thrift) \
 	  sh -c 'make installcheck && make installcheck TRANSPORT=thrift'
 
+# BlockFuzzTest needs core's relocated jar, hence "package".
+fuzz: FUZZ_SECONDS ?= 600
 fuzz: packages
 	@test/install-packages.sh $(FUZZ_PACKAGES)
-	test/fuzz/run.sh $(FUZZ_SECONDS)
+	test/together.sh 'test/fuzz/run.sh $(FUZZ_SECONDS)' \
+	  '$(MAVEN) -f coprocessor/pom.xml package -Dtest="*FuzzTest" -Dfuzz.seconds=$(FUZZ_SECONDS)'
 
 # Linters
 

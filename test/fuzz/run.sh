@@ -1,6 +1,6 @@
 #!/bin/bash
 # Usage: run.sh [seconds]
-# Runs each of the five fuzzers for so long (default 600), and fails at the first finding.
+# Runs each of the three C++ fuzzers for so long (default 600), and fails at the first finding.
 #
 # It needs clang-22 and libclang-rt-22-dev, and llvm-22 for the names in a stack trace. CLANG names
 # another compiler. The corpora stay in build/fuzz, so a run goes on from the last.
@@ -32,7 +32,3 @@ for fuzzer in replies pages codecs; do
   fi
   echo "$fuzzer: $(grep --text '^Done' "$log")"
 done
-
-# PlanFuzzTest and then BlockFuzzTest. The second needs core's relocated jar, hence "package".
-mvn --batch-mode --quiet -Dstyle.color=never -f coprocessor/pom.xml package \
-  -Dtest='*FuzzTest' -Dfuzz.seconds="$seconds"

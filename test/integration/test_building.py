@@ -42,7 +42,8 @@ def test_a_missing_library(tmp_path):
 
 def test_a_staged_installation(tmp_path):
     build = os.environ.get("HBASE_FDW_BUILD", ROOT / "build" / "extension")
-    run(["make", "-C", ROOT, "install", f"EXTENSION={build}", f"DESTDIR={tmp_path}"], MAKEFLAGS="")
+    install = ["make", "-C", ROOT, "--assume-old=all", "install"]
+    run([*install, f"EXTENSION={build}", f"DESTDIR={tmp_path}"], MAKEFLAGS="")
     assert {path.name for path in tmp_path.rglob("*") if path.is_file()} == {
         "hbase_fdw.so",
         "hbase_fdw.control",
