@@ -69,7 +69,7 @@ cpp_files = $(shell find src test -name '*.cpp' -o -name '*.h')
 .DELETE_ON_ERROR:
 .PHONY: all install installcheck jar package clean packages cluster-parts cluster-up cluster-down demo \
   bench bench-kernels bench-soak test test-parts test-on-cluster test-on-hdfs test-full test-long \
-  test-main test-java test-secured test-versions test-version \
+  test-main test-java test-secured test-hdfs test-versions test-version \
   test-chaos test-checked fuzz cpp-parts java-parts lint-tools lint lint-cpp lint-java lint-scripts format
 
 # Building and installing
@@ -187,10 +187,9 @@ installcheck:
 	  --dbname=contrib_regression --encoding=UTF8 $(REGRESS) || \
 	  { cat build/regress/regression.diffs; exit 1; }
 
-# The main tests mostly wait for HBase, so others run beside them. The chaos suite runs alone.
+# The main tests mostly wait for HBase, so others run beside them.
 test: test-parts
-	@test/together.sh '$(MAKE) test-main' '$(MAKE) test-java $(ALSO) test-secured'
-	$(call on_cluster,hdfs,--servers 2 --thrift --hdfs) make test-on-hdfs
+	@test/together.sh '$(MAKE) test-main' '$(MAKE) test-java $(ALSO) test-secured test-hdfs'
 
 test-parts:
 	@test/install-packages.sh $(TEST_PACKAGES)
@@ -210,6 +209,9 @@ test-java:
 
 test-secured:
 	$(call on_cluster,secured,--thrift --secured) $(VENV)/pytest test/integration/secured
+
+test-hdfs:
+	$(call on_cluster,hdfs,--servers 2 --thrift --hdfs) make test-on-hdfs
 
 test-on-cluster:
 	$(EXTENSION)/unit_tests --gtest_brief=1

@@ -78,8 +78,12 @@ def test_the_counters_add_up_to_what_explain_shows(db, hbase, hbase_table, load,
 
 def test_the_counters_are_among_hbases_metrics(db, hbase, hbase_table, load, region_servers):
     load()
+    # A new server, since HBase goes on publishing figures that have started again within seconds.
+    [port] = set(region_servers.by_port) - {hbase.regions(hbase_table)[0].port}
+    region_servers.kill(port)
+    region_servers.restart()
+    hbase.move(hbase_table, b"", port)
     assert_exact(db)
-    port = hbase.regions(hbase_table)[0].port
     [ours] = [each for each in statistics(db) if each["region_server"].endswith(f":{port}")]
     bean = "Hadoop:service=HBase,name=RegionServer,sub=*HBaseFdwCoprocessor"
 
@@ -140,7 +144,8 @@ def test_an_operator_switches_each_part_off(cluster, db, hbase, hbase_table, loa
             for _ in range(3):
                 assert_exact(db)
             assert_exact(db, "SELECT k FROM {} WHERE u = 7919")
-            db.execute("SELECT hbase_verify_index('t', 'i', repair => true)")
+            if setting == "hbase_fdw.endpoint.enabled":
+                db.execute("SELECT hbase_verify_index('t', 'i', repair => true)")
             return scan_node(db, TOTALS.format("t"))
 
     assert node_without("hbase_fdw.unrelated")["Rows From Cache"] == ROWS
