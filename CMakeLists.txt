@@ -119,6 +119,7 @@ share_compiling(hbase_fdw)
 file(GLOB extension_scripts CONFIGURE_DEPENDS sql/hbase_fdw--*.sql)
 install(TARGETS hbase_fdw LIBRARY DESTINATION "${pg_pkglibdir}")
 install(FILES hbase_fdw.control ${extension_scripts} DESTINATION "${pg_sharedir}/extension")
+install(FILES LICENSE DESTINATION "${pg_sharedir}/extension" RENAME hbase_fdw.LICENSE)
 install(FILES build/hbase_fdw-coprocessor.jar DESTINATION "${pg_sharedir}/extension" OPTIONAL)
 
 file(READ META.json metadata)

@@ -55,12 +55,15 @@ VERSION_TESTS := versions/test_newer_postgres versions/test_supported_hbase test
 # Scripts of pg_regress. conda-forge builds PostgreSQL 16 without ICU.
 NEED_ICU := functions kept_local key_ranges many_groups
 SYSTEM_PYTHON := /usr/bin/python3
-MAVEN := mvn --batch-mode --quiet -Dstyle.color=never
 
-# Evaluated late: PostgreSQL may be installed by an earlier step of the same run.
+# Evaluated late: an earlier step of the same run may install them. $(call need,program,package)
+need = $(if $(shell command -v $(1)),, \
+  $(error $(1) was not found. On Debian, install $(2), or run: make packages))
+MAVEN = $(call need,mvn,maven)mvn --batch-mode --quiet -Dstyle.color=never
 pg_config_path = $(or $(shell command -v '$(PG_CONFIG)'), \
   $(error $(PG_CONFIG) was not found. Install PostgreSQL's server headers, or set PG_CONFIG))
-configure = cmake -S . -G Ninja --log-level=WARNING -DPG_CONFIG:FILEPATH='$(pg_config_path)'
+configure = $(call need,cmake,cmake)$(call need,ninja,ninja-build)$(call need,$(firstword $(CXX)),g++)\
+  cmake -S . -G Ninja --log-level=WARNING -DPG_CONFIG:FILEPATH='$(pg_config_path)'
 # Directories are listed too, so that removing a file counts as a change.
 maven_inputs = $(shell find $(1) \( -name target -o -name '.*' \) -prune -o -print)
 cpp_files = $(shell find src test -name '*.cpp' -o -name '*.h')
@@ -223,7 +226,7 @@ test-on-hdfs:
 	$(VENV)/pytest test/integration/hdfs
 	$(VENV)/python -m chaos
 
-test-full: test test-long test-versions test-chaos test-checked bench-soak fuzz
+test-full: test-versions test test-long test-chaos test-checked bench-soak fuzz
 
 build/superset/installed: test/superset-requirements.txt
 	$(SYSTEM_PYTHON) -m venv $(@D)
@@ -253,7 +256,7 @@ test-versions: test-parts $(JAVA_8) $(patsubst %,build/versions/postgres-%/bin/p
 	$(call on_version,18,)
 
 # $(call on_version,major,flags). One build directory serves all, so the core is compiled once.
-on_version = $(MAKE) all test-version EXTENSION=build/versions/extension FLAGS='$(2)' \
+on_version = $(MAKE) all test-version EXTENSION=build/versions/extension FLAGS='$(2)' MAJOR=$(1) \
   PG_CONFIG='$(CURDIR)/build/versions/postgres-$(1)/bin/pg_config'
 
 test-version:
@@ -269,7 +272,7 @@ build/checked/postgres/bin/pg_config:
 	test/build-postgres.sh build/checked/postgres
 
 # pg_regress, with the extension under UBSan and a PostgreSQL that has assertions. Each file is
-# compiled alone, which shows that it includes what it needs.
+# compiled alone, which shows most missing includes.
 test-checked: export PG_CONFIG := $(CURDIR)/build/checked/postgres/bin/pg_config
 test-checked: EXTENSION := build/checked/extension
 test-checked: packages build/checked/postgres/bin/pg_config

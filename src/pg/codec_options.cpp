@@ -14,20 +14,24 @@ extern "C" {
 namespace hbase_fdw {
 namespace {
 
-// In the order of plan::Encoding.
 constexpr std::array kEncodingNames = {"text", "binary", "ordered", "phoenix", "hive"};
+// In the order of their names.
+constexpr std::array kNamedEncodings = {plan::ENCODING_TEXT, plan::ENCODING_BINARY,
+                                        plan::ENCODING_ORDERED, plan::ENCODING_PHOENIX,
+                                        plan::ENCODING_HIVE};
 constexpr int kMaxWidth = 10'485'760;  // that of char(n)
 
 }  // namespace
 
 const char* EncodingName(plan::Encoding encoding) {
-  return kEncodingNames.at(std::min(encoding, plan::ENCODING_HIVE) - plan::ENCODING_TEXT);
+  if (encoding == plan::ENCODING_HIVE_BINARY) encoding = plan::ENCODING_HIVE;
+  return kEncodingNames.at(std::ranges::find(kNamedEncodings, encoding) - kNamedEncodings.begin());
 }
 
 std::optional<plan::Encoding> EncodingOption(const Options& options) {
   const auto index = options.Choice("encoding", kEncodingNames);
   if (!index) return std::nullopt;
-  return static_cast<plan::Encoding>(plan::ENCODING_TEXT + *index);
+  return kNamedEncodings.at(*index);
 }
 
 std::optional<StoredAs> StoredAsOption(const Options& options) {

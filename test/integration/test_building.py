@@ -36,6 +36,10 @@ def test_no_postgres(tmp_path):
     assert "Install PostgreSQL's server headers" in said
 
 
+def test_a_missing_compiler(tmp_path):
+    assert "install g++" in refusal_to_build(tmp_path, f"CXX={tmp_path / 'c++'}")
+
+
 def test_a_missing_library(tmp_path):
     assert "install libc-ares-dev" in refusal_to_build(tmp_path, PKG_CONFIG_LIBDIR=str(tmp_path))
 
@@ -47,6 +51,7 @@ def test_a_staged_installation(tmp_path):
     assert {path.name for path in tmp_path.rglob("*") if path.is_file()} == {
         "hbase_fdw.so",
         "hbase_fdw.control",
+        "hbase_fdw.LICENSE",
         "hbase_fdw-coprocessor.jar",
         *(script.name for script in ROOT.glob("sql/hbase_fdw--*.sql")),
     }

@@ -66,7 +66,7 @@ def test_troubleshooting(orders):
 
 def test_the_column_cache(orders):
     printed = DocsPage("docs/column-cache.md", {"orders": orders}).run_sql(orders)
-    assert any(line.startswith("Rows From Cache") for line in printed)
+    assert "Rows Read: 3" in printed
 
 
 def test_formats(hbase, hbase_table, db):

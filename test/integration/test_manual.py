@@ -24,6 +24,8 @@ def undocumented(names):
         "CREATE USER MAPPING FOR PUBLIC SERVER hbase OPTIONS (unknown '')",
         "CREATE FOREIGN TABLE t (k text) SERVER hbase OPTIONS (unknown '')",
         "CREATE FOREIGN TABLE t (k text OPTIONS (unknown '')) SERVER hbase",
+        'IMPORT FOREIGN SCHEMA "default" FROM SERVER hbase INTO public'
+        " OPTIONS (method 'opentsdb', unknown '')",
     ],
 )
 def test_every_option(db, statement):

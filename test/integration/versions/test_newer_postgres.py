@@ -1,5 +1,7 @@
 """What PostgreSQL 16, 17 and 18 added works on a foreign table as on a heap table."""
 
+import os
+
 import pytest
 from twins import Twins
 
@@ -20,6 +22,10 @@ def twins(db, hbase_table):
 
 def assert_succeeds(outcome):
     assert not isinstance(outcome, str), f"the heap table raised {outcome}"
+
+
+def test_the_server_is_the_one_meant(db):
+    assert db.info.server_version // 10000 == int(os.environ["MAJOR"])
 
 
 def test_new_aggregates_and_spellings(since, twins):
@@ -43,8 +49,11 @@ def test_new_aggregates_and_spellings(since, twins):
         "CASE n WHEN 1 THEN timestamp 'infinity' ELSE '2024-01-01' END - timestamp '2023-01-01'",
     ],
 )
-def test_a_value_that_depends_on_the_version(twins, expression):
-    twins.agree_on(f"SELECT id, format('%s', {expression}) FROM $t GROUP BY id, {expression}")
+def test_a_value_that_depends_on_the_version(db, twins, expression):
+    query = f"SELECT id, format('%s', {expression}) FROM $t GROUP BY id, {expression}"
+    outcome = twins.agree_on(query)
+    if db.info.server_version >= 180000:
+        assert_succeeds(outcome)
 
 
 def test_infinite_intervals(db, since, twins):

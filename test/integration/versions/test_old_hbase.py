@@ -34,7 +34,7 @@ def test_scans_and_writes(db, hbase_table, plain, twins):
         "UPDATE $t SET id = 300 WHERE id = 2",
         "TRUNCATE $t",
     ]:
-        twins.run(statement)
+        assert not isinstance(twins.run(statement), str), statement
 
 
 @pytest.mark.usefixtures("twins")
