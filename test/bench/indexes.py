@@ -40,7 +40,7 @@ def _time_load(name: str, store: HBaseStore, create_index: Callable[[], object])
 def _time_lookups(stores: Stores) -> Iterator[Result]:
     tool, tables = stores.plain.tool, [INDEXED.name, f"{INDEXED.name}.index.by_customer"]
     for table in tables:
-        tool.flush(table)
+        tool.flush_after_load(table)
         tool.compact(table)
         tool.cache_blocks(table)
     for name, setting in [("hbase_fdw", "on"), (_BY_SCAN, "off")]:

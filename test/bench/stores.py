@@ -117,7 +117,7 @@ class HBaseStore(Store):
             self.tool.bulk_copy(self.table(data_set.source), table, data_set.shop_offsets)
         else:
             self.write(data_set, f"TABLE {data_set.heap_table}")
-            self.tool.flush(table)
+            self.tool.flush_after_load(table)
         # A major compaction also gathers the guideposts by which Phoenix divides its scans.
         self.tool.compact(table)
         if data_set == LIVE:

@@ -56,7 +56,7 @@ def _load(tool: HBaseTool, tsdb: OpenTsdb) -> None:
 
     for hour in range(_HOURS):
         tool.put(_TABLE, [cell(hour, host) for host in range(_HOSTS)])
-    tool.flush(_TABLE)
+    tool.flush_after_load(_TABLE)
     tool.compact(_TABLE)
 
 

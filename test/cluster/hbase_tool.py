@@ -169,6 +169,11 @@ class HBaseTool(JavaPeer):
     def flush(self, table: str) -> None:
         self.call("flush", table=table)
 
+    def flush_after_load(self, table: str) -> None:
+        """By closing the regions: HBase 2.6.1's flush can hang if one is flushing already."""
+        self.disable(table)
+        self.enable(table)
+
     def compact(self, table: str) -> None:
         """A major compaction."""
         start_ms = time.time_ns() // 1_000_000
