@@ -14,6 +14,21 @@ namespace {
 
 constexpr size_t kProbesInFlight = 16;
 
+void RecordProbe(const plan::Page& page, const Region& region, EndpointCoverage& coverage) {
+  if (!page.message().empty()) coverage.problem = PrintableText(page.message());
+  if (page.mismatch() == plan::Page::OTHER_HBASE) coverage.is_hbase_unsupported = true;
+  if (page.status() == plan::Page::OK) {
+    ++coverage.regions_with_endpoint;
+  } else if (page.mismatch() != plan::Page::OTHER_PROTOCOL) {
+    return;
+  }
+  ++coverage.regions_with_jar;
+  if (region.server) coverage.servers_with_jar.insert(*region.server);
+  if (!page.newer_jar().empty() && std::ranges::all_of(page.newer_jar(), IsAsciiLetterOrDigit)) {
+    coverage.newer_jar = page.newer_jar();
+  }
+}
+
 }  // namespace
 
 std::optional<plan::Page> AwaitPage(Transport& transport, Call<std::string>& call,
@@ -42,16 +57,9 @@ EndpointCoverage ProbeRegions(Transport& transport, const RegionMap& map, JarChe
     }
     const std::optional<plan::Page> page = AwaitPage(transport, *calls.front(), region);
     calls.pop_front();
-
-    const bool usable = page && page->status() == plan::Page::OK;
-    if (usable) ++coverage.regions_with_endpoint;
-    if (page) versions.insert(PrintableText(page->jar_version()));
-    if (usable && !page->newer_jar().empty() &&
-        std::ranges::all_of(page->newer_jar(), IsAsciiLetterOrDigit)) {
-      coverage.newer_jar = page->newer_jar();
-    }
-    if (page && !page->message().empty()) coverage.problem = PrintableText(page->message());
-    if (usable && region.server) coverage.servers_with_endpoint.insert(*region.server);
+    if (!page) continue;
+    versions.insert(PrintableText(page->jar_version()));
+    RecordProbe(*page, region, coverage);
   }
   coverage.jar_version = fmt::format("{}", fmt::join(versions, ", "));
   return coverage;

@@ -27,7 +27,10 @@ Error RowTooLarge(const std::string& table, std::string_view refusal);
 struct EndpointCoverage {
   size_t regions = 0;
   size_t regions_with_endpoint = 0;
-  std::set<Address> servers_with_endpoint;
+  // These two also count a jar of another protocol, which a later wrapper may be able to use.
+  size_t regions_with_jar = 0;
+  std::set<Address> servers_with_jar;
+  bool is_hbase_unsupported = false;
   std::string jar_version;  // all that answered, if they differ
   std::string problem;      // the message of a region that answered UNSUPPORTED
   std::string newer_jar;    // see Page.newer_jar

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "client/error.h"
@@ -10,5 +11,7 @@ namespace hbase_fdw {
 
 // Nothing for a version that it runs on, nor for an empty one: a gateway does not tell.
 std::optional<Error> WhyJarIsUnsupported(std::string_view version);
+// The same error, for when the jar itself has said so.
+Error UnsupportedHBase(const std::string& message);
 
 }  // namespace hbase_fdw

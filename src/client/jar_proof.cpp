@@ -67,7 +67,7 @@ bool IsRunningEverywhere(Cluster& cluster, const std::string& jar, const Servers
     try {
       // Once: a table whose regions are in transition is no witness.
       const RegionMap map(table.name, cluster.transport().ListRegions(table.name));
-      proven.merge(ProbeRegions(cluster.transport(), map).servers_with_endpoint);
+      proven.merge(ProbeRegions(cluster.transport(), map).servers_with_jar);
     } catch (const Error&) {
       continue;
     }
@@ -134,8 +134,9 @@ void Prove(Cluster& cluster, const std::string& scratch, const std::string& jar,
         fmt::format("Trying it on a scratch table failed: {}. {}", error.what(), error.detail()),
         is_about_jar ? jar_hint : error.hint());
   }
-  const auto unproven = ServersOutside(servers, coverage.servers_with_endpoint);
-  if (unproven.empty() && coverage.IsComplete()) return;
+  if (coverage.is_hbase_unsupported) throw UnsupportedHBase(coverage.problem);
+  const auto unproven = ServersOutside(servers, coverage.servers_with_jar);
+  if (unproven.empty() && coverage.regions_with_jar == coverage.regions) return;
   throw Unproven(
       sqlstate::kObjectNotInPrerequisiteState, jar,
       fmt::format("On a scratch table it did not answer from {}. {}.", fmt::join(unproven, ", "),

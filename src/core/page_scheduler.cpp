@@ -234,6 +234,7 @@ void PageScheduler::Accept(Position stretch, PageReply reply) {
   plan::Page& page = reply.page;
   if (page.status() == plan::Page::UNSUPPORTED) {
     statistics_.endpoint_problem = PrintableText(page.message());
+    statistics_.is_of_other_protocol = page.mismatch() == plan::Page::OTHER_PROTOCOL;
     throw CallError(Remedy::kAvoidEndpoint, UnusableEndpoint(region, statistics_.endpoint_problem));
   }
   if (page.has_resume()) KeepCovered(stretch, reply);

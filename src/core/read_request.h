@@ -47,6 +47,7 @@ struct ReadStatistics {
   // Readers that share these statistics do not ask these regions for the Endpoint again.
   std::set<std::string> regions_without_endpoint;
   std::string endpoint_problem;  // the message of a region that answered UNSUPPORTED
+  bool is_of_other_protocol = false;
 };
 
 }  // namespace hbase_fdw

@@ -48,12 +48,12 @@ void Scan::End() {
   Stop();
   source_.cluster->transport().Rest(Pause::kBetweenStatements);
   decoder_.ReportBadRows();
-  // The words are those of Requests.java. Nothing else would explain why every query is slow.
-  const std::string& problem = statistics().reads.endpoint_problem;
-  if (problem.find("protocol version") == std::string::npos) return;
+  const ReadStatistics& reads = statistics().reads;
+  if (!reads.is_of_other_protocol) return;
+  // Nothing else would explain why every query is slow.
   Warn(fmt::format(R"(the coprocessor of HBase table "{}" is of another version of hbase_fdw)",
                    source_.table.hbase_name),
-       fmt::format("Plain scans were used, since {}.", problem),
+       fmt::format("Plain scans were used, since {}.", reads.endpoint_problem),
        "Attach the jar of this version with hbase_attach_coprocessor(), or upgrade the extension.");
 }
 

@@ -45,8 +45,10 @@ def test_the_check_names_the_version_and_nothing_else(db, plain):
     assert "does not support HBase 2.4." in detail
 
 
-def test_attaching_is_refused(db, hbase, hbase_table, create_server, quorum):
-    server = create_server(**quorum)
+@pytest.mark.parametrize("transport", ["rpc", "thrift"])
+def test_attaching_is_refused(cluster, db, hbase, hbase_table, create_server, quorum, transport):
+    way_in = quorum if transport == "rpc" else {"hosts": cluster.gateways}
+    server = create_server(transport=transport, **way_in)
     with pytest.raises(errors.FeatureNotSupported, match=REFUSAL):
         db.execute("SELECT hbase_create_table(%s, %s, '{d}')", [server, hbase_table])
     hbase.create_table(hbase_table)
@@ -65,6 +67,8 @@ def test_a_jar_that_an_operator_attached_stands_aside(
     findings = "SELECT detail FROM hbase_check(%s) WHERE item = 'table ' || %s"
     [(detail,)] = db.execute(findings, [plain, hbase_table])
     assert "does not support HBase 2.4." in detail
+    with pytest.raises(errors.FeatureNotSupported, match=REFUSAL):
+        db.execute("SELECT hbase_create_index('remote', 'i', '{n}')")
 
 
 def test_a_region_server_cannot_lead_the_way(cluster, db, create_server):

@@ -1,7 +1,7 @@
 package hbasefdw.page;
 
-/** The request is of another protocol version, or is not one that this jar can run. */
-public final class PlanException extends Exception {
+/** The request is not one that this jar can run. */
+public class PlanException extends Exception {
   private static final long serialVersionUID = 1L;
 
   PlanException(String message, Throwable cause) {

@@ -54,9 +54,26 @@ public final class Replies {
     return reply(Page.Status.UNSUPPORTED).setMessage(message).build().toByteArray();
   }
 
+  public static byte[] otherProtocol(String message, String newerJar) {
+    return mismatch(Page.Mismatch.OTHER_PROTOCOL, message)
+        .setNewerJar(newerJar)
+        .build()
+        .toByteArray();
+  }
+
+  public static byte[] otherHBase(String version) {
+    return mismatch(Page.Mismatch.OTHER_HBASE, "the coprocessor does not support HBase " + version)
+        .build()
+        .toByteArray();
+  }
+
   /** Returns the reply for a fault that a retry will not mend. */
   public static byte[] failed(String message) {
     return reply(Page.Status.FAILED).setMessage(message).build().toByteArray();
+  }
+
+  private static Page.Builder mismatch(Page.Mismatch mismatch, String message) {
+    return reply(Page.Status.UNSUPPORTED).setMismatch(mismatch).setMessage(message);
   }
 
   private static Page.Builder reply(Page.Status status) {

@@ -28,16 +28,13 @@ final class Requests {
 
   private Requests() {}
 
-  static PageRequest parseRequest(byte[] bytes) {
+  static PageRequest parseRequest(byte[] bytes) throws OtherProtocolException {
     require(
         bytes.length <= MAX_REQUEST_BYTES, "the request is over " + MAX_REQUEST_BYTES + " bytes");
     PageRequest request = parse(PageRequest.parser(), CodedInputStream.newInstance(bytes));
-    require(
-        request.getProtocolVersion() == ProtocolVersion.PROTOCOL_VERSION_CURRENT_VALUE,
-        "the request has protocol version "
-            + Integer.toUnsignedString(request.getProtocolVersion())
-            + ", and this jar has version "
-            + ProtocolVersion.PROTOCOL_VERSION_CURRENT_VALUE);
+    if (request.getProtocolVersion() != ProtocolVersion.PROTOCOL_VERSION_CURRENT_VALUE) {
+      throw new OtherProtocolException(request);
+    }
     return request;
   }
 

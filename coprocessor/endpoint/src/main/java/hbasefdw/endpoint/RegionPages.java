@@ -3,6 +3,7 @@ package hbasefdw.endpoint;
 import hbasefdw.indexing.Indexing;
 import hbasefdw.page.IndexTask;
 import hbasefdw.page.LargeRowException;
+import hbasefdw.page.OtherProtocolException;
 import hbasefdw.page.PageMemory;
 import hbasefdw.page.PageProgress;
 import hbasefdw.page.PageTask;
@@ -37,7 +38,7 @@ final class RegionPages {
 
   private static final long MAX_WAIT_MILLIS = 500;
 
-  /** The wrapper checks this before it attaches the jar, but a gateway or the shell cannot. */
+  /** A gateway does not tell the wrapper the version, and the shell attaches a jar unasked. */
   private static final boolean IS_KNOWN_HBASE = VersionInfo.getVersion().matches("2\\.[56]\\..*");
 
   private final RegionCoprocessorEnvironment environment;
@@ -62,8 +63,7 @@ final class RegionPages {
   byte[] answer(byte[] request, boolean isInScan) throws IOException {
     try (PageQuota quota = new PageQuota(environment);
         PageMemory memory = server.newPageMemory()) {
-      byte[] reply =
-          answer(PageTask.parse(request, bytes -> memory.reserve(quota.admit(bytes))), memory);
+      byte[] reply = answer(request, quota, memory);
       if (!isInScan) { // HBase charges for a scan's cells.
         quota.charge(reply);
       }
@@ -87,13 +87,25 @@ final class RegionPages {
     }
   }
 
+  private byte[] answer(byte[] request, PageQuota quota, PageMemory memory)
+      throws IOException, PlanException {
+    if (!IS_KNOWN_HBASE) {
+      return Replies.otherHBase(VersionInfo.getVersion());
+    }
+    try {
+      return answer(PageTask.parse(request, bytes -> memory.reserve(quota.admit(bytes))), memory);
+    } catch (OtherProtocolException e) {
+      return Replies.otherProtocol(e.getMessage(), newerJar(e.comparesJar));
+    }
+  }
+
   private byte[] answer(PageTask task, PageMemory memory) throws IOException {
     if (task.wantsStatistics()) {
       return Replies.statistics(counters.all());
     }
     String whyOff = whyOff();
     if (task.isProbe()) {
-      return Replies.probe(task.comparesJar() ? NewerJar.digest(environment) : "", whyOff);
+      return Replies.probe(newerJar(task.comparesJar()), whyOff);
     }
     IndexTask step = task.indexTask();
     // Indexes can still be built and repaired.
@@ -115,11 +127,12 @@ final class RegionPages {
     }
   }
 
+  private String newerJar(boolean isAskedFor) throws IOException {
+    return isAskedFor ? NewerJar.digest(environment) : "";
+  }
+
   /** Empty if it is on. */
   private String whyOff() {
-    if (!IS_KNOWN_HBASE) {
-      return "the coprocessor does not support HBase " + VersionInfo.getVersion();
-    }
     return Switch.ENDPOINT.isOff(environment)
         ? "an operator has set " + Switch.ENDPOINT.setting + " to false"
         : "";

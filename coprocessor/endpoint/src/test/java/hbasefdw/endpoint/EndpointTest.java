@@ -44,7 +44,9 @@ class EndpointTest {
 
   @Test
   void anotherProtocolIsUnsupported() throws IOException {
-    assertEquals(Page.Status.UNSUPPORTED, probe(1000).getStatus());
+    Page page = probe(1000);
+    assertEquals(Page.Status.UNSUPPORTED, page.getStatus());
+    assertEquals(Page.Mismatch.OTHER_PROTOCOL, page.getMismatch());
     assertEquals(
         Page.Status.UNSUPPORTED, Query.call(local.region(), Bytes.toBytes("garbage")).getStatus());
   }
