@@ -107,6 +107,45 @@ def draw_rows(draw, tables, offsets):
     return cells, points
 
 
+def test_cells_of_one_type_and_those_that_nearly_are(db, hbase, hbase_table):
+    draw = random.Random(1)
+
+    def floats(count):
+        return [(1000 * second, draw.randint(-999, 999) / 4) for second in range(count)]
+
+    rows = {f"{count} floats": [floats(count)] for count in [2, 3, 60, 61, 600, 601]} | {
+        "rising": [[(1000 * second, second / 2) for second in range(5)]],
+        "negative zeros": [[(0, -0.0), (1000, -0.0)]],
+        "integers": [[(0, 300), (1000, -300), (2000, 301)]],
+        "doubles": [[(0, 1 + 2**-30), (1000, 2 + 2**-30)]],
+        "two types of one length": [[(0, 0.5), (1000, 100_000), (2000, 1.5)]],
+        "out of order": [floats(4)[::-1]],
+        # Both halves of this qualifier of four bytes have the flags of a float.
+        "milliseconds last": [[(0, 0.5), (1000, 1.5), (12_287, 2.5)]],
+        "a later cell between": [floats(3), [(1500, 7)]],
+        "two such cells": [floats(3), [(9000, 0.5), (10_000, 1.5)]],
+    }
+    tables = SeriesTables(db, hbase, hbase_table)
+    tables.put(
+        (tables.key(metric, host="a"), compacted([point(*each) for each in cell]))
+        for metric, cells in rows.items()
+        for cell in cells
+    )
+    create_heap(
+        db,
+        [
+            (metric, {"host": "a"}, 1000 * HOUR + at, value)
+            for metric, cells in rows.items()
+            for cell in cells
+            for at, value in cell
+        ],
+    )
+    import_series(db, hbase_table, tags="host")
+    for shape in SHAPES:
+        check_against_heap(db, shape.replace("$c", "true"))
+    assert scan_node(db, "SELECT sum(value) FROM points")["Rows Handed Back"] == 0
+
+
 def test_conditions_and_groups(db, hbase, hbase_table):
     draw = random.Random(8)
     tables = SeriesTables(db, hbase, hbase_table, [b"\x00\x00\x02\x65\x53\xf0", b"\x00\x00\x04"])

@@ -22,6 +22,7 @@ public final class Points {
   private static final int FLAGS = 0xf;
   private static final int IS_FLOAT = 0x8;
   private static final int LENGTH = 0x7;
+  private static final int SHORT_FLOAT = IS_FLOAT | (Float.BYTES - 1);
 
   /**
    * A bit for each of the flags that are valid: integers of 1, 2, 4 or 8 bytes, floats of 4 or 8.
@@ -45,6 +46,10 @@ public final class Points {
 
   private int stampOfAppends;
 
+  // How many points came from addUniform, and whether those are all.
+  private int uniformPoints;
+  private boolean isUniform;
+
   public Points(Duplicates duplicates) {
     this.duplicates = duplicates;
   }
@@ -56,6 +61,7 @@ public final class Points {
     cells = 0;
     histograms = 0;
     stampOfAppends = -1;
+    uniformPoints = 0;
     for (int at = start; at < start + length; cells++) {
       int qualifier = at + Integer.BYTES;
       int qualifierEnd = qualifier + Bytes.readInt(row, at);
@@ -66,7 +72,9 @@ public final class Points {
       }
       at = valueEnd + Long.BYTES;
     }
-    return (areInOrder() || merge()) && (count == 0 || offset(count - 1) < HOUR_MILLIS);
+    isUniform = count > 0 && count == uniformPoints;
+    return (isUniform || areInOrder() || merge())
+        && (count == 0 || offset(count - 1) < HOUR_MILLIS);
   }
 
   public int count() {
@@ -100,6 +108,15 @@ public final class Points {
   }
 
   void copyValues(double[] target) {
+    if (isUniform && (marks[0] & FLAGS) == SHORT_FLOAT) {
+      // A buffer reads a float in one step, where Bytes takes four.
+      ByteBuffer buffer = ByteBuffer.wrap(data);
+      int first = values[0];
+      for (int point = 0; point < count; point++) {
+        target[point] = buffer.getFloat(first + Float.BYTES * point);
+      }
+      return;
+    }
     for (int point = 0; point < count; point++) {
       target[point] = value(point);
     }
@@ -147,7 +164,8 @@ public final class Points {
     if (length % 2 == 0) {
       return length == 2
           ? addSingle(qualifier, value, valueEnd)
-          : addCompacted(qualifier, qualifierEnd, value, valueEnd);
+          : addUniform(qualifier, length / 2, value, valueEnd)
+              || addCompacted(qualifier, qualifierEnd, value, valueEnd);
     }
     histograms += data[qualifier] == HISTOGRAM ? 1 : 0;
     return data[qualifier] != APPENDS || (length == 3 && addAppends(value, valueEnd));
@@ -159,11 +177,43 @@ public final class Points {
       return false;
     }
     int mark = markAt(qualifier);
-    if ((mark & FLAGS) == (IS_FLOAT | (Float.BYTES - 1)) && end - value == Long.BYTES) {
+    if ((mark & FLAGS) == SHORT_FLOAT && end - value == Long.BYTES) {
       return Bytes.readInt(data, value) == 0 && add(mark, value + Float.BYTES, end);
     }
     int length = end - value;
     return length >= 1 && length <= Long.BYTES && add((mark & ~LENGTH) | (length - 1), value, end);
+  }
+
+  /**
+   * The usual compacted cell: rising times in seconds, and values of one type and length. Returns
+   * false, having added nothing, for any other, after other points, or if the arrays must grow.
+   */
+  private boolean addUniform(int qualifier, int added, int firstValue, int end) {
+    if (count > 0 || added < 2 || added > marks.length) {
+      return false;
+    }
+    int flags = data[qualifier + 1] & FLAGS;
+    int length = length(flags);
+    if (!isValid(flags) || end - firstValue != added * length + 1) {
+      return false;
+    }
+    int oddities = 0;
+    int last = -1;
+    for (int point = 0; point < added; point++) {
+      int bits = twoBytesAt(qualifier + 2 * point);
+      oddities |= ((bits & FLAGS) ^ flags) | ((bits - last - 1) >> (Integer.SIZE - 1));
+      last = bits;
+      marks[point] = markOfSeconds(bits);
+      values[point] = firstValue + point * length;
+    }
+    // Since they rise, a time in milliseconds would show in the last.
+    if (oddities != 0 || widthAt(qualifier + 2 * (added - 1)) != 2) {
+      return false;
+    }
+    Arrays.fill(stamps, 0, added, end);
+    count = added;
+    uniformPoints = added;
+    return true;
   }
 
   private boolean addCompacted(int qualifier, int qualifierEnd, int firstValue, int end) {
@@ -206,8 +256,19 @@ public final class Points {
       int bits = Bytes.readInt(data, qualifier);
       return (((bits & 0x0fffffc0) >>> 6) << FLAG_BITS) | (bits & FLAGS);
     }
-    int bits = ((data[qualifier] & 0xff) << Byte.SIZE) | (data[qualifier + 1] & 0xff);
+    return markOfSeconds(twoBytesAt(qualifier));
+  }
+
+  private int twoBytesAt(int at) {
+    return ((data[at] & 0xff) << Byte.SIZE) | (data[at + 1] & 0xff);
+  }
+
+  private static int markOfSeconds(int bits) {
     return ((bits & ~FLAGS) * 1000) | (bits & FLAGS);
+  }
+
+  private static boolean isValid(int mark) {
+    return ((VALID_FLAGS >>> (mark & FLAGS)) & 1) != 0;
   }
 
   private boolean add(int mark, int value, int stamp) {
@@ -222,7 +283,7 @@ public final class Points {
     marks[count] = mark;
     values[count] = value;
     stamps[count++] = stamp;
-    return ((VALID_FLAGS >>> (mark & FLAGS)) & 1) != 0;
+    return isValid(mark);
   }
 
   private boolean areInOrder() {

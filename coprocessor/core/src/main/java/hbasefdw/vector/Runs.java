@@ -27,25 +27,44 @@ public final class Runs {
 
   /** Gives a row the totals of at least one float. Returns false if any is NaN or too large. */
   public boolean summarize(int row, double[] values, int count) {
-    double sum = values[0];
-    double least = sum;
-    double greatest = sum;
-    for (int i = 1; i < count; i++) {
-      double value = values[i];
-      sum += value;
-      least = value < least ? value : least;
-      greatest = value > greatest ? value : greatest;
+    double least = values[count - 1];
+    double greatest = least;
+    // In two sums, since each addition must wait for the one before it. Adding -0 changes nothing.
+    double even = count % 2 == 0 ? -0.0 : least;
+    double odd = -0.0;
+    for (int i = 1; i < count; i += 2) {
+      double left = values[i - 1];
+      double right = values[i];
+      even += left;
+      odd += right;
+      if (left < least || right < least) {
+        least = Math.min(left, right);
+      }
+      if (left > greatest || right > greatest) {
+        greatest = Math.max(left, right);
+      }
     }
+    double sum = even + odd;
     double mean = least == greatest ? least : sum / count;
-    double deviations = 0;
-    for (int i = 0; i < count; i++) {
-      deviations += (values[i] - mean) * (values[i] - mean);
-    }
     counts[row] = count;
     sums[row] = sum;
-    squaredDeviations[row] = deviations;
+    squaredDeviations[row] = squaredDeviations(values, count, mean);
     minima[row] = least;
     maxima[row] = greatest;
     return !Double.isNaN(sum) && least >= -MAX_MAGNITUDE && greatest <= MAX_MAGNITUDE;
+  }
+
+  private static double squaredDeviations(double[] values, int count, double mean) {
+    double even = count % 2 == 0 ? 0 : square(values[count - 1] - mean);
+    double odd = 0;
+    for (int i = 1; i < count; i += 2) {
+      even += square(values[i - 1] - mean);
+      odd += square(values[i] - mean);
+    }
+    return even + odd;
+  }
+
+  private static double square(double value) {
+    return value * value;
   }
 }
