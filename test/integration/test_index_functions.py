@@ -31,6 +31,8 @@ def test_any_name_is_listed_and_dropped(db, hbase, hbase_table):
     listed = db.execute("SELECT * FROM hbase_indexes('t')").fetchall()
     assert listed == [(name, ["B", "a"], "ready", entries)]
     assert own_tables(hbase, hbase_table) == [hbase_table, entries]
+    db.execute("""ALTER FOREIGN TABLE t ALTER "B" OPTIONS (charset 'LATIN1')""")
+    assert db.execute("SELECT state FROM hbase_indexes('t')").fetchall() == [("unmapped",)]
     db.execute("SELECT hbase_drop_index('t', %s)", [name])
     assert db.execute("SELECT * FROM hbase_indexes('t')").fetchall() == []
     assert own_tables(hbase, hbase_table) == [hbase_table]

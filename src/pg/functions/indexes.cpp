@@ -7,6 +7,7 @@
 #include "client/admin.h"
 #include "client/endpoint.h"
 #include "client/entry_tables.h"
+#include "client/hbase_version.h"
 #include "client/nonce.h"
 #include "core/remote_index.h"
 #include "pg/datum.h"
@@ -55,10 +56,15 @@ struct IndexedTable {
   }
 
   void RequireCoprocessor() const {
-    if (ProbeEndpoint(*cluster, stored.name).IsComplete()) return;
+    const EndpointCoverage coverage = ProbeEndpoint(*cluster, stored.name);
+    if (coverage.IsComplete()) return;
+    if (coverage.is_hbase_unsupported) throw UnsupportedHBase(coverage.problem);
     throw Error(sqlstate::kObjectNotInPrerequisiteState,
                 fmt::format(R"(HBase table "{}" lacks the coprocessor)", stored.name),
-                "It is what keeps an index.", "Attach it with hbase_attach_coprocessor().");
+                coverage.regions_with_jar == coverage.regions
+                    ? "Its jar is of another version of hbase_fdw."
+                    : "It is what keeps an index.",
+                "Attach it with hbase_attach_coprocessor().");
   }
 
   void NotifyOfReopening() const {
@@ -147,8 +153,13 @@ void CheckNewIndex(const IndexedTable& table, const IndexDefinition& index) {
   }
 }
 
-const char* StateName(plan::IndexState state) {
-  if (state == plan::INDEX_READY) return "ready";
+const char* StateName(const IndexedTable& table, const IndexDefinition& index) {
+  const plan::IndexState state = table.Remote(index).State();
+  if (state == plan::INDEX_READY) {
+    const bool is_mapped =
+        !index.columns().empty() && ColumnFor(table.mapping, index.columns(0)) != nullptr;
+    return is_mapped ? "ready" : "unmapped";
+  }
   if (state == plan::INDEX_BUILDING) return "building";
   return state == plan::INDEX_HIDDEN ? "hidden" : "stale";
 }
@@ -167,7 +178,7 @@ HBASE_FDW_FUNCTION(hbase_indexes) {
       columns.push_back(own != nullptr ? ToUtf8(own->name) : indexed.name());
     }
     call.AddRow({TextField(index.name()), TextArrayField(columns),
-                 TextField(StateName(table.Remote(index).State())),
+                 TextField(StateName(table, index)),
                  TextField(table.stored.name + index.table_suffix())});
   }
 }
