@@ -1,13 +1,16 @@
 """What users have stored, and the halves of two versions, go on working together."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 from explaining import scan_node
+from psycopg import errors
 from twins import Twins
 
 from cluster.hbase_tool import Cell
+from cluster.jars import write_jar
 from cluster.processes import run
 from cluster.relay import relay
 
@@ -55,15 +58,14 @@ def test_an_update_script_keeps_the_tables(cluster, db, hbase_table, new_databas
     twins.run("UPDATE $t SET n = n + 1")
 
 
+def from_the_future(request):
+    """A page request follows its name and length, and starts with its version."""
+    return re.sub(rb"(?s)(hbase_fdw\.request....\x08)\x01", rb"\1" + bytes([99]), request)
+
+
 def test_a_jar_of_another_protocol_is_named_and_done_without(
     cluster, db, hbase_table, create_server
 ):
-    def from_the_future(request):
-        """A page request starts with its version, which the plan follows."""
-        return request.replace(
-            b"\x08\x01\x12", b"\x08\x63\x12", request.count(b"hbase_fdw.request")
-        )
-
     server = create_server(transport="thrift", hosts=cluster.gateways)
     twins = Twins(db, hbase_table, server=server)
     warnings = []
@@ -77,19 +79,44 @@ def test_a_jar_of_another_protocol_is_named_and_done_without(
     ]
 
 
+@pytest.mark.long
+def test_a_jar_of_another_protocol_can_be_attached_and_replaced(
+    cluster, db, hbase, hbase_table, create_server, tmp_path
+):
+    jar = write_jar(tmp_path / "hbase_fdw.jar", "0.1-old")
+    hbase.create_table(hbase_table)
+    with relay(cluster.gateways, from_the_future) as address:
+        server = create_server(transport="thrift", hosts=address, coprocessor_jar=f"file://{jar}")
+        db.execute(
+            f"CREATE FOREIGN TABLE t (k int, n int) SERVER {server}"
+            " OPTIONS (table_name %s, family 'd')",
+            [hbase_table],
+        )
+        for version in ["0.1-old", "0.2-new"]:
+            write_jar(jar, version)
+            db.execute("SELECT hbase_attach_coprocessor(%s, %s)", [server, hbase_table])
+            finding = "SELECT detail FROM hbase_check(%s) WHERE item = 'table ' || %s"
+            [(detail,)] = db.execute(finding, [server, hbase_table])
+            assert f"is {version}. It says: the request has protocol version 99" in detail
+        with pytest.raises(errors.ObjectNotInPrerequisiteState, match="of another version"):
+            db.execute("SELECT hbase_create_index('t', 'i', '{n}')")
+
+
 def assert_is_whole(session):
     """What a format's definitions.sql says the table holds, by scan and by index."""
-    expected = session.execute("TABLE expected ORDER BY id").fetchall()
-    assert session.execute("TABLE stored ORDER BY id").fetchall() == expected
+    expected = session.execute("SELECT expected::text FROM expected ORDER BY id").fetchall()
+    assert session.execute("SELECT stored::text FROM stored ORDER BY id").fetchall() == expected
     session.execute("SET enable_seqscan = off")
     for row_id, label in session.execute("SELECT id, label FROM expected WHERE label IS NOT NULL"):
         query = f"SELECT id FROM stored WHERE label = '{label}'"
         node = scan_node(session, query)
         assert (node["Index"], node.get("Index Not Used")) == ("by_label", None)
         assert session.execute(query).fetchall() == [(row_id,)]
-    assert (
-        session.execute("SELECT * FROM hbase_verify_index('stored', 'by_label')").fetchall() == []
-    )
+    for name, columns in session.execute("SELECT name, columns FROM hbase_indexes('stored')"):
+        verification = session.execute("SELECT * FROM hbase_verify_index('stored', %s)", [name])
+        assert verification.fetchall() == []
+        # This fails unless every column still decodes as the index says.
+        session.execute("SELECT hbase_create_index('stored', %s, %s)", [name, columns])
 
 
 def define(session, version, hbase_table):
