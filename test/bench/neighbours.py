@@ -51,12 +51,17 @@ def _phoenix_aggregating(stores: Stores) -> Iterator[None]:
         peer.call("keep_querying", sql=query, count=_SESSIONS)
         time.sleep(_SECONDS_TO_GET_GOING)
         yield
-        peer.call("query", sql="SELECT 1")  # It would have exited if a session had failed.
+        try:
+            peer.call("query", sql="SELECT 1")
+        except (BrokenPipeError, EOFError):
+            print(
+                "\nA query of Phoenix's failed, which ended all its sessions. peers.log says why."
+            )
 
 
 def report_neighbours(stores: Stores) -> None:
     keys = [trial.parameters for trial in itertools.islice(trials_of(POINT_LOOKUP), _GETS)]
-    lines = [["a Get, in ms, beside", "median", "p99"]]
+    lines = [["a Get, in ms, beside", "median", "p99", f"failed, of {len(keys):,}"]]
     with (
         stores.plain.ready(ORDERS),
         stores.phoenix.ready(ORDERS),
@@ -73,6 +78,7 @@ def report_neighbours(stores: Stores) -> None:
                 times = client.call(
                     "time_gets", table=ORDERS.name, keys=keys, millis_between=_MILLISECONDS_BETWEEN
                 )
-            percentiles = statistics.quantiles(times, n=100)
-            lines.append([name, format_number(percentiles[49]), format_number(percentiles[98])])
+            percentiles = statistics.quantiles(times, n=100) if len(times) > 1 else []
+            shown = [format_number(percentiles[at]) if percentiles else "" for at in [49, 98]]
+            lines.append([name, *shown, str(len(keys) - len(times))])
     print(f"\n{align(lines)}")

@@ -23,6 +23,7 @@ import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
+import org.apache.hadoop.hbase.client.RetriesExhaustedException;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -71,7 +72,10 @@ public final class ClientPeer {
     }
   }
 
-  /** Each starts on time, however late the others are, so a stall counts for all that it delays. */
+  /**
+   * Each starts on time, however late the others are, so a stall counts for all that it delays. One
+   * that the client gave up on has no time.
+   */
   private List<Double> timeGets(Gets gets) throws InterruptedException, ExecutionException {
     ExecutorService threads = Executors.newCachedThreadPool();
     try {
@@ -82,7 +86,13 @@ public final class ClientPeer {
       }
       List<Double> times = new ArrayList<>();
       for (Future<TimedAnswer> answer : answers) {
-        times.add(answer.get().milliseconds());
+        try {
+          times.add(answer.get().milliseconds());
+        } catch (ExecutionException e) {
+          if (!(e.getCause() instanceof RetriesExhaustedException)) {
+            throw e;
+          }
+        }
       }
       return times;
     } finally {
