@@ -9,7 +9,7 @@
 #   make demo [ROWS=n]                       one GROUP BY, on a cluster that it starts and stops
 #   make test [ALSO=lint]                    the tests, likewise; ALSO is made while they wait
 #   make test-full                           the long ones too: versions, clients, chaos, fuzzers
-#   make bench [ROWS=n] [SYSTEMS='a b'] [QUERIES='a b'] [KEEP=1] [LOAD_ONLY=1]
+#   make bench [ROWS=n] [SYSTEMS='a b'] [QUERIES='a b'] [KEEP=1] [LOAD_ONLY=1] [OUTPUT=directory]
 #                                            KEEP=1 leaves the cluster up and loaded for the next run
 #                                            QUERIES may also name scaling and dashboards
 #   make bench-soak                          memory over 10,000 queries
@@ -51,7 +51,7 @@ RIVALS := build/peers/phoenix.classpath build/peers/opentsdb.classpath
 JAVA_8 := build/versions/java-8/bin/java
 VERSION_TESTS := versions/test_newer_postgres versions/test_supported_hbase test_access_control \
   test_admin test_bi_pushdown test_changed_cells test_changes test_differential test_index_upkeep \
-  test_jar_upgrade test_protection test_table_admin test_ways_in
+  test_jar_upgrade test_protection test_table_admin test_upgrades test_ways_in
 # Scripts of pg_regress. conda-forge builds PostgreSQL 16 without ICU.
 NEED_ICU := functions kept_local key_ranges many_groups
 SYSTEM_PYTHON := /usr/bin/python3
@@ -73,7 +73,7 @@ cpp_files = $(shell find src test -name '*.cpp' -o -name '*.h')
 .PHONY: all install installcheck jar package clean packages cluster-parts cluster-up cluster-down demo \
   bench bench-kernels bench-soak test test-parts test-on-cluster test-on-hdfs test-full test-long \
   test-main test-java test-secured test-hdfs test-versions test-version \
-  test-chaos test-checked fuzz cpp-parts java-parts lint-tools lint lint-cpp lint-java lint-scripts format
+  test-targets test-chaos test-checked fuzz cpp-parts java-parts lint-tools lint lint-cpp lint-java lint-scripts format
 
 # Building and installing
 
@@ -161,7 +161,7 @@ demo: packages
 
 bench: packages cluster-parts $(RIVALS) $(VENV)/installed
 	$(VENV)/python -m bench $(if $(ROWS),--rows $(ROWS)) $(if $(filter-out 0,$(KEEP)),--keep) \
-	  $(if $(filter-out 0,$(LOAD_ONLY)),--load-only) \
+	  $(if $(filter-out 0,$(LOAD_ONLY)),--load-only) $(if $(OUTPUT),--output '$(OUTPUT)') \
 	  $(if $(SYSTEMS),--systems $(SYSTEMS)) $(if $(QUERIES),--queries $(QUERIES))
 
 bench-soak: packages cluster-parts $(VENV)/installed
@@ -226,7 +226,10 @@ test-on-hdfs:
 	$(VENV)/pytest test/integration/hdfs
 	$(VENV)/python -m chaos
 
-test-full: test-versions test test-long test-chaos test-checked bench-soak fuzz
+# The chaos run mostly waits, so the fuzzers take the time that it leaves.
+test-full: test-versions test test-long test-targets test-checked bench-soak
+	@test/install-packages.sh $(FUZZ_PACKAGES)
+	@test/together.sh '$(MAKE) --assume-old=test-parts test-chaos' 'nice $(MAKE) fuzz'
 
 build/superset/installed: test/superset-requirements.txt
 	$(SYSTEM_PYTHON) -m venv $(@D)
@@ -236,6 +239,10 @@ build/superset/installed: test/superset-requirements.txt
 test-long: test-parts build/superset/installed
 	@test/install-packages.sh libodbc2 odbc-postgresql
 	$(call on_cluster,test,--servers 2 --phoenix --thrift) $(VENV)/pytest -m long
+
+test-targets: test-parts
+	@test/install-packages.sh procps
+	$(VENV)/pytest test/targets
 
 from_conda = $(if $(shell command -v micromamba),micromamba,$(error This needs micromamba)) \
   create --quiet --yes --override-channels --channel conda-forge --prefix
@@ -249,7 +256,7 @@ $(JAVA_8):
 # Each version runs once. PostgreSQL 15, HBase 2.6.1 and Java 17 are those of the other tests.
 test-versions: test-parts $(JAVA_8) $(patsubst %,build/versions/postgres-%/bin/pg_config,16 17 18) \
     $(patsubst %,build/peers/servers-%.classpath,2.4.18 2.5.13-hadoop3 2.6.4-hadoop3)
-	$(call on_cluster,versions,--hbase 2.4.18 --java-8 $(JAVA_8)) \
+	$(call on_cluster,versions,--thrift --hbase 2.4.18 --java-8 $(JAVA_8)) \
 	  $(VENV)/pytest test/integration/versions/test_old_hbase.py
 	$(call on_version,16,--hbase 2.6.4-hadoop3) WITHOUT='$(NEED_ICU)'
 	$(call on_version,17,--hbase 2.5.13-hadoop3 --java-8 $(JAVA_8))

@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from pathlib import Path
 
 from bench import orders, report, scaling
 from bench.cancels import report_cancels
@@ -24,7 +25,6 @@ from cluster.cluster import running_cluster
 from cluster.processes import ClusterError
 from cluster.settings import BUILD, Settings
 
-OUTPUT = BUILD / "bench"
 DASHBOARDS = "dashboards"
 SCALING = "scaling"
 INDEXES = "indexes"
@@ -41,6 +41,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--queries", nargs="+", choices=[*usual, DASHBOARDS, SCALING], default=usual
     )
+    parser.add_argument("--output", type=Path, default=BUILD / "bench")
     parser.add_argument("--keep", action="store_true", help="use and leave a loaded cluster")
     parser.add_argument("--load-only", action="store_true", help="time nothing")
     return parser.parse_args()
@@ -97,9 +98,9 @@ def measure(
                 yield time_one(stores, *run)
 
 
-def report_results(measured: Sequence[Result], rows: int) -> None:
+def report_results(measured: Sequence[Result], rows: int, output: Path) -> None:
     results = report.Results(measured)
-    draw_chart(results, rows, OUTPUT / "chart.svg")
+    draw_chart(results, rows, output / "chart.svg")
     for table in [*report.format_tables(results), "Every answer was the heap table's."]:
         print(f"\n{table}")
     print(f"\n{format_targets(results)}")
@@ -118,19 +119,19 @@ def run_benchmark(stores: Stores, arguments: argparse.Namespace) -> None:
             report_dashboards()
     if SCALING in arguments.queries:
         points = scaling.measure_scaling(stores)
-        report.write_json(points, OUTPUT / "scaling.json")
+        report.write_json(points, arguments.output / "scaling.json")
         print(f"\n{scaling.format_scaling(points)}\n")
     if measured := list(measure(stores, systems, queries)):
-        report_results(measured, arguments.rows)
+        report_results(measured, arguments.rows, arguments.output)
     if DOWNSAMPLE in arguments.queries:
         downsampled = list(measure_downsampling(stores.cluster, stores.plain.tool))
         measured += downsampled
         print(f"\n{format_downsampling(downsampled)}")
     if measured:
-        report.write_json(measured, OUTPUT / "results.json")
+        report.write_json(measured, arguments.output / "results.json")
     if INDEXES in arguments.queries:
         indexed = list(measure_indexes(stores))
-        report.write_json(indexed, OUTPUT / "indexes.json")
+        report.write_json(indexed, arguments.output / "indexes.json")
         print(f"\n{format_indexes(indexed)}")
     if CANCELS in arguments.queries:
         report_cancels(stores)
@@ -146,7 +147,7 @@ def main() -> None:
     )
     print("Starting HBase, with Phoenix and a gateway, and PostgreSQL")
     with (
-        running_cluster(OUTPUT / "cluster", settings, keep=arguments.keep) as cluster,
+        running_cluster(arguments.output / "cluster", settings, keep=arguments.keep) as cluster,
         ExitStack() as resources,
     ):
         if arguments.keep:

@@ -38,7 +38,7 @@ def wrong_queries(orders, settings):
     "setting",
     [
         "hbase_fdw.pushdown=on",
-        "hbase_fdw.pushdown=off",
+        pytest.param("hbase_fdw.pushdown=off", marks=pytest.mark.long),
         "hbase_fdw.file_reader=off",
         "hbase_fdw.column_cache=off",
         "TimeZone=America/New_York",

@@ -129,6 +129,32 @@ def test_the_manual(hbase, hbase_table, db, unique_name):
     assert (node["HBase Operation"], node["Rows Sent"]) == ("Aggregate", 2)
 
 
+@pytest.mark.long
+def test_tag_widths_that_differ_and_a_full_annotation(cluster, db, hbase, hbase_table):
+    create_tables(hbase, hbase_table)
+    for table in [hbase_table, f"{hbase_table}-uid"]:
+        hbase.grant(HBASE_USER, "RW", table)
+    attach(db, hbase_table)
+    series = {"metric": "load", "tags": {"host": "web1", "dc": "x"}}
+    texts = {"description": "deploy", "notes": "by é", "custom": {"owner": "ops"}}
+    settings = {"tsd.storage.uid.width.tagk": 2, "tsd.storage.uid.width.tagv": 5}
+    with running_opentsdb(cluster, hbase_table, settings) as tsdb:
+        tsdb.post("put?sync", [series | {"timestamp": HOUR + 1, "value": 7}])
+        [found] = tsdb.query(HOUR, HOUR + 9, metric="load", aggregator="none")
+        tsuid = hbase.scan(hbase_table)[0].row.hex()
+        tsuid = tsuid[:6] + tsuid[14:]  # A key without its hour
+        times = {"startTime": HOUR + 2, "endTime": HOUR + 5}
+        tsdb.post("annotation", {"tsuid": tsuid, **times, **texts})
+
+    import_series(db, hbase_table, tagk_width=2, tagv_width=5)
+    for read in each_read(db):
+        point = "SELECT metric, tags, sum(value) FROM points WHERE tags->>'dc' = 'x' GROUP BY 1, 2"
+        assert db.execute(point).fetchall() == [("load", found["tags"], 7)], read
+        assert db.execute("TABLE annotations").fetchall() == [
+            (*series.values(), *(moment(1000 * at) for at in times.values()), *texts.values())
+        ], read
+
+
 def draw_points(draw, instants):
     """Each series has one kind of value, since OpenTSDB returns mixed ones as floats."""
     kinds = {
@@ -145,7 +171,10 @@ def draw_points(draw, instants):
         yield {"metric": metric, "tags": tags, "timestamp": timestamp, "value": kinds[metric]()}
 
 
-@pytest.mark.parametrize(("metric_width", "salt_width"), [(3, 0), (6, 0), (3, 1), (6, 2)])
+@pytest.mark.parametrize(
+    ("metric_width", "salt_width"),
+    [(3, 0), (6, 2), *(pytest.param(*each, marks=pytest.mark.long) for each in [(6, 0), (3, 1)])],
+)
 def test_random_series(cluster, db, hbase, hbase_table, metric_width, salt_width):
     draw = random.Random(10 * metric_width + salt_width)
     seconds = draw.sample(range(HOUR, HOUR + 3 * 3600), 1800)

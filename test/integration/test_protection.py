@@ -132,7 +132,7 @@ def test_64_sessions_group_by_a_unique_column(db, connect, load):
     assert total(db, "failures") == failures
 
 
-@pytest.mark.parametrize("place", ["site", "table"])
+@pytest.mark.parametrize("place", ["site", pytest.param("table", marks=pytest.mark.long)])
 def test_an_operator_switches_each_part_off(cluster, db, hbase, hbase_table, load, place):
     load()
     db.execute("SELECT hbase_create_index('t', 'i', '{u}'); SET enable_seqscan = off")
