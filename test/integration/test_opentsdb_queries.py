@@ -120,7 +120,7 @@ def test_cells_of_one_type_and_those_that_nearly_are(db, hbase, hbase_table):
         "doubles": [[(0, 1 + 2**-30), (1000, 2 + 2**-30)]],
         "two types of one length": [[(0, 0.5), (1000, 100_000), (2000, 1.5)]],
         "out of order": [floats(4)[::-1]],
-        # Both halves of this qualifier of four bytes have the flags of a float.
+        "a second twice": [[(0, 0.5), (1000, 1.5), (1000, 1.5)]],
         "milliseconds last": [[(0, 0.5), (1000, 1.5), (12_287, 2.5)]],
         "a later cell between": [floats(3), [(1500, 7)]],
         "two such cells": [floats(3), [(9000, 0.5), (10_000, 1.5)]],
@@ -137,7 +137,7 @@ def test_cells_of_one_type_and_those_that_nearly_are(db, hbase, hbase_table):
             (metric, {"host": "a"}, 1000 * HOUR + at, value)
             for metric, cells in rows.items()
             for cell in cells
-            for at, value in cell
+            for at, value in set(cell)
         ],
     )
     import_series(db, hbase_table, tags="host")

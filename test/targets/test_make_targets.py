@@ -48,6 +48,7 @@ def test_demo():
 
 
 def test_bench_writes_its_results():
+    (OUTPUT / "results.json").unlink(missing_ok=True)
     make("bench", f"OUTPUT={OUTPUT}", "ROWS=5000", "SYSTEMS=hbase_fdw", "QUERIES=count")
     [result] = json.loads((OUTPUT / "results.json").read_text())
     assert (result["query"], result["system"]) == ("count", "hbase_fdw")
