@@ -160,7 +160,8 @@ class Examination {
     if (!coverage.problem.empty()) finding.detail += " It says: " + coverage.problem;
     if (can_attach_ && coverage.regions_with_endpoint < coverage.regions) {
       finding.status = Status::kWarning;
-      finding.hint = HowToAttach(table);
+      finding.hint = coverage.is_hbase_unsupported ? UnsupportedHBase(coverage.problem).hint()
+                                                   : HowToAttach(table);
     }
     findings_.push_back(std::move(finding));
   }

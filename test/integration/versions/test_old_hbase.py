@@ -58,7 +58,7 @@ def test_attaching_is_refused(cluster, db, hbase, hbase_table, create_server, qu
 
 
 def test_a_jar_that_an_operator_attached_stands_aside(
-    cluster, db, hbase, hbase_table, plain, twins
+    cluster, create_server, db, hbase, hbase_table, plain, twins
 ):
     hbase.add_coprocessor(
         hbase_table, "hbasefdw.endpoint.HBaseFdwCoprocessor", cluster.jar_location
@@ -69,6 +69,13 @@ def test_a_jar_that_an_operator_attached_stands_aside(
     assert "does not support HBase 2.4." in detail
     with pytest.raises(errors.FeatureNotSupported, match=REFUSAL):
         db.execute("SELECT hbase_create_index('remote', 'i', '{n}')")
+
+    gateway = create_server(transport="thrift", hosts=cluster.gateways)
+    db.execute(
+        f"CREATE FOREIGN TABLE t (k int) SERVER {gateway} OPTIONS (table_name %s)", [hbase_table]
+    )
+    [(hint,)] = db.execute(findings.replace("detail", "hint"), [gateway, hbase_table])
+    assert "plain scans" in hint
 
 
 def test_a_region_server_cannot_lead_the_way(cluster, db, create_server):
