@@ -112,7 +112,8 @@ def assert_is_whole(session):
         node = scan_node(session, query)
         assert (node["Index"], node.get("Index Not Used")) == ("by_label", None)
         assert session.execute(query).fetchall() == [(row_id,)]
-    for name, columns in session.execute("SELECT name, columns FROM hbase_indexes('stored')"):
+    for name, columns, state, _ in session.execute("SELECT * FROM hbase_indexes('stored')"):
+        assert state == "ready", name
         verification = session.execute("SELECT * FROM hbase_verify_index('stored', %s)", [name])
         assert verification.fetchall() == []
         # This fails unless every column still decodes as the index says.
@@ -139,6 +140,8 @@ def test_what_a_release_stored_opens_whole(cluster, db, hbase, hbase_table, vers
         hbase.put_cells(hbase_table + suffix, cells)
     define(db, version, hbase_table)
     assert_is_whole(db)
+    listed = db.execute("SELECT table_name FROM hbase_indexes('stored')")
+    assert {name for (name,) in listed} == {hbase_table + suffix for suffix in stored if suffix}
     # Writing the rows made their entries again, which must have added none.
     for suffix, table in stored.items():
         assert len(hbase.scan(hbase_table + suffix)) == len(table["cells"])
