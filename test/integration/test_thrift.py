@@ -2,7 +2,9 @@
 
 import signal
 import socket
-from contextlib import ExitStack
+import threading
+import time
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from connecting import HTTP, assert_refused, connections_of, https, map_user, silent_port
@@ -14,8 +16,13 @@ from twins import Twins
 from cluster.hbase_tool import Cell
 from cluster.relay import CutError, relay
 
+FEW_THREADS = 16
 KINDS = {
-    "compact": (["-c"], {}, {"thrift_protocol": "compact"}),
+    "compact": (
+        ["-c"],
+        {"hbase.thrift.maxWorkerThreads": FEW_THREADS},
+        {"thrift_protocol": "compact"},
+    ),
     "framed": (["-f"], {}, {"thrift_transport": "framed"}),
     "selector": (["-hsha", "-c"], {}, {"thrift_transport": "framed", "thrift_protocol": "compact"}),
     "http": ([], HTTP, {"thrift_transport": "http"}),
@@ -138,6 +145,71 @@ def test_a_gateway_dies_in_mid_query(cluster, db, hbase_table, thrift, pushdown,
                 == db.execute("TABLE heap ORDER BY id").fetchall()
             )
         assert len(asked) >= 5
+
+
+@contextmanager
+def regions_down(cluster, db, hbase_table, thrift, seconds, *, answers_late=False):
+    """The relay leaves scans unanswered, as a gateway then does. Gives the twins and those."""
+    unanswered = []
+    outage_ends = 0
+
+    def hold_back(request):
+        is_scan = b"getScannerResults" in request and b"hbase:meta" not in request
+        if not is_scan or (left := outage_ends - time.monotonic()) <= 0:
+            return request
+        unanswered.append(request)
+        time.sleep(left if answers_late else 0)
+        return request if answers_late else b""
+
+    with relay(cluster.gateways, hold_back) as address:
+        server = thrift(hosts=address)
+        twins = Twins(db, hbase_table, server=server, rows=99, splits=range(10, 22))
+        db.execute(f"ALTER SERVER {server} OPTIONS (ADD call_timeout '1s', ADD retry_timeout '5s')")
+        db.execute("SET hbase_fdw.pushdown = off; SET hbase_fdw.max_parallel_calls = 16")
+        twins.agree_on("TABLE $t")
+        outage_ends = time.monotonic() + seconds
+        yield twins, unanswered
+
+
+@pytest.mark.parametrize("answers_late", [False, True])
+def test_calls_that_time_out_neither_end_a_query_nor_pile_up(
+    cluster, db, hbase_table, thrift, answers_late
+):
+    outage = regions_down(cluster, db, hbase_table, thrift, 2.5, answers_late=answers_late)
+    with outage as (twins, unanswered):
+        twins.agree_on("TABLE $t")
+    # Eight at first, and one after each timeout.
+    assert 8 <= len(unanswered) <= 10
+
+
+@pytest.mark.long
+def test_an_outage_is_not_waited_out_past_retry_timeout(cluster, db, hbase_table, thrift):
+    with (
+        regions_down(cluster, db, hbase_table, thrift, 9),
+        pytest.raises(errors.ConnectionFailure, match="retry_timeout"),
+    ):
+        db.execute("TABLE remote")
+
+
+def test_a_gateway_without_a_free_thread_is_waited_for_once_it_is_known(
+    db, hbase_table, gateways, thrift
+):
+    options = {"hosts": gateways["compact"], "thrift_protocol": "compact"}
+    known = thrift(**options)
+    twins = Twins(db, hbase_table, server=known)
+    unknown = thrift(**options, connect_timeout="1s")
+    db.execute(f"ALTER SERVER {known} OPTIONS (ADD connect_timeout '1s')")
+    twins.agree_on("TABLE $t")
+    address = "127.0.0.1", int(gateways["compact"].split(":")[1])
+    with ExitStack() as other_clients:
+        for _ in range(FEW_THREADS):
+            other_clients.enter_context(socket.create_connection(address))
+        with pytest.raises(errors.SqlclientUnableToEstablishSqlconnection, match="no thread"):
+            db.execute("SELECT hbase_regions(%s, %s)", [unknown, hbase_table])
+        leaving = threading.Timer(1.5, other_clients.close)
+        leaving.start()
+        twins.agree_on("TABLE $t")
+        leaving.join()
 
 
 def test_a_session_follows_splits_and_merges(db, hbase, hbase_table, thrift):

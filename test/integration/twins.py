@@ -20,6 +20,7 @@ class Twins:
         server="hbase",
         creator="hbase",
         attached=True,
+        splits=(15, 3),
     ):
         self._db = db
         db.execute(f"CREATE TABLE heap ({COLUMNS}, PRIMARY KEY (id))")
@@ -28,7 +29,10 @@ class Twins:
             f" OPTIONS (table_name %s, family 'd', batch_size '7', fetch_size '5' {options})",
             [hbase_table],
         )
-        db.execute("SELECT hbase_create_table(%s, %s, '{d}', '{15,3}')", [creator, hbase_table])
+        db.execute(
+            "SELECT hbase_create_table(%s, %s, '{d}', %s)",
+            [creator, hbase_table, [str(key).encode() for key in splits]],
+        )
         if not attached:
             db.execute("SELECT hbase_detach_coprocessor('hbase', %s)", [hbase_table])
         self.run(

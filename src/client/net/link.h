@@ -33,6 +33,10 @@ class Link final : public Stream {
   ~Link() override;
 
   [[nodiscard]] bool is_open() const { return stage_ == Stage::kOpen; }
+  // Whether the server has taken the connection, and the next word is its own.
+  [[nodiscard]] bool is_accepted() const {
+    return stage_ != Stage::kSocket && stage_ != Stage::kTicket;
+  }
   // These three are as in Socket.
   void Open(std::span<const pollfd> sockets, Duration now);
   [[nodiscard]] Duration NextStep(Duration now) const;

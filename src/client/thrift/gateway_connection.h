@@ -22,6 +22,10 @@ class GatewayConnection {
   [[nodiscard]] bool is_idle() const { return !is_opening_ && !envelope_; }
   [[nodiscard]] bool is_sending() const { return sent_ < outgoing_.size(); }
   [[nodiscard]] const net::Link& link() const { return link_; }
+  // As a gateway does with those for which it has no thread.
+  [[nodiscard]] bool WasLeftWaiting(Duration now) const {
+    return is_opening_ && link_.is_accepted() && now >= deadline_;
+  }
   // Of an idle one. A gateway closes them after a minute.
   [[nodiscard]] bool IsUsable();
 

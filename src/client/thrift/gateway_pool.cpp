@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <functional>
 #include <random>
 #include <utility>
 
@@ -12,7 +13,7 @@
 namespace hbase_fdw::thrift {
 namespace {
 
-// By default a gateway serves 16 connections, and leaves any more waiting for one to close.
+// Each takes one of the gateway's threads. When it has none left, connections wait.
 constexpr ptrdiff_t kMaxLinesToAGateway = 8;
 // How long a gateway that failed is left alone, while another will do.
 constexpr std::chrono::seconds kRest(5);
@@ -67,6 +68,10 @@ void GatewayPool::CloseIdleConnections(size_t all_but) noexcept {
   lines_.remove_if([&](const Line& line) { return line.connection.is_idle() && ++idle > all_but; });
 }
 
+void GatewayPool::CloseOverdueConnections() noexcept {
+  lines_.remove_if(std::mem_fn(&Line::is_overdue));
+}
+
 size_t GatewayPool::call_count() const {
   return waiting_.size() + std::ranges::count_if(lines_, &Line::call);
 }
@@ -102,9 +107,8 @@ void GatewayPool::Advance(std::span<const pollfd> sockets, Duration now) {
   });
   Dispatch(now);
   OpenLines(now);
-  if (!lines_.empty() || waiting_.empty()) return;
-  const CallError failure = NoneAnswers().WithNoEffect();
-  for (Exchange* call : std::exchange(waiting_, {})) call->failure = failure;
+  if (!waiting_.empty() && std::ranges::all_of(lines_, &Line::is_overdue))
+    FailWaitingCalls(NoneAnswers());
 }
 
 bool GatewayPool::AdvanceLine(Line& line, std::span<const pollfd> sockets, Duration now) try {
@@ -112,27 +116,54 @@ bool GatewayPool::AdvanceLine(Line& line, std::span<const pollfd> sockets, Durat
     line.connection.Begin(std::move(line.call->message));
   const bool was_opening = line.connection.is_opening();
   std::optional<std::string> reply = line.connection.Advance(sockets, now);
-  if (was_opening && !line.connection.is_opening()) line.gateway.failure.reset();
+  if (was_opening && !line.connection.is_opening())
+    line.gateway = {.address = line.gateway.address, .has_answered = true};
   if (reply) {
-    std::exchange(line.call, nullptr)->reply = {line.gateway.address, std::move(*reply)};
+    if (line.call != nullptr)
+      std::exchange(line.call, nullptr)->reply = {line.gateway.address, std::move(*reply)};
     line.call_deadline = Duration::max();
     if (now - line.gateway.failed_at >= kRest) line.gateway.failure.reset();
   }
   if (now < line.call_deadline) return true;
-  throw net::TimedOut(line.gateway.address, options().call_timeout);
+  if (line.is_overdue()) return false;
+  const CallError timeout = net::TimedOut(line.gateway.address, options().call_timeout);
+  FailCall(line, timeout, now);
+  // Otherwise they would time out one after another, long past retry_timeout.
+  FailWaitingCalls(timeout);
+  // It stays among the gateway's lines, or each retry would take another of its threads.
+  line.call_deadline = now + options().retry_timeout;
+  return !line.connection.is_sending();
 } catch (const CallError& failure) {
-  // A gateway goes on trying for minutes, whether or not anyone waits for it.
-  const bool is_under_way =
-      failure.state() == sqlstate::kConnectionFailure && !line.connection.is_sending();
-  if (line.call != nullptr) line.call->failure = is_under_way ? failure.StillUnderWay() : failure;
   if (failure.state() == sqlstate::kInvalidAuthorization) network_.login.ForgetTickets();
-  // After a call that failed, it is only left alone while there are others.
-  NoteFailure(line.gateway, failure, now);
+  if (line.call != nullptr) {
+    FailCall(line, failure, now);
+  } else if (line.connection.is_opening()) {
+    NoteRefusal(line.gateway, failure, line.connection.WasLeftWaiting(now), now);
+  }
   return false;
 }
 
-void GatewayPool::NoteFailure(Gateway& gateway, const CallError& failure, Duration now) const {
-  gateway = {gateway.address, failure, now, calls_started_};
+void GatewayPool::FailCall(Line& line, const CallError& failure, Duration now) {
+  // A gateway goes on trying for minutes, whether or not anyone waits for it.
+  const bool is_under_way =
+      failure.state() == sqlstate::kConnectionFailure && !line.connection.is_sending();
+  std::exchange(line.call, nullptr)->failure = is_under_way ? failure.StillUnderWay() : failure;
+  // The fault may be a region's, so the gateway is only left alone while there are others.
+  line.gateway.failure = failure;
+  line.gateway.failed_at = now;
+}
+
+void GatewayPool::FailWaitingCalls(const CallError& failure) {
+  for (Exchange* call : std::exchange(waiting_, {})) call->failure = failure.WithNoEffect();
+}
+
+void GatewayPool::NoteRefusal(Gateway& gateway, const CallError& failure, bool was_left_waiting,
+                              Duration now) const {
+  gateway.failure = failure;
+  gateway.failed_at = now;
+  gateway.calls_before_refusal = calls_started_;
+  // One that has never answered may as well speak another protocol.
+  gateway.is_busy = was_left_waiting && gateway.has_answered;
 }
 
 void GatewayPool::Dispatch(Duration now) {
@@ -163,26 +194,33 @@ void GatewayPool::OpenLines(Duration now) {
     return std::ranges::count_if(lines_,
                                  [&](const Line& line) { return &line.gateway == &gateway; });
   };
+  const auto has_usable_line = [&](const Gateway& gateway) {
+    return std::ranges::any_of(
+        lines_, [&](const Line& line) { return &line.gateway == &gateway && !line.is_overdue(); });
+  };
   while (!waiting_.empty()) {
     // While none works, each gateway gets one attempt for each call, and all at the same time.
-    const bool none_works = std::ranges::all_of(lines_, is_opening);
+    const bool none_works = std::ranges::all_of(
+        lines_, [&](const Line& line) { return is_opening(line) || line.is_overdue(); });
     if (!none_works &&
         std::cmp_greater_equal(std::ranges::count_if(lines_, is_opening), waiting_.size()))
       return;
     Gateway* best = nullptr;
     for (Gateway& gateway : gateways_) {
       const bool is_due =
-          !gateway.failure || (none_works ? gateway.calls_before_failure < waiting_.front()->number
+          !gateway.failure || (none_works ? gateway.calls_before_refusal < waiting_.front()->number
                                           : now - gateway.failed_at >= kRest);
-      const ptrdiff_t most = none_works || gateway.failure ? 1 : kMaxLinesToAGateway;
-      if (is_due && lines_to(gateway) < (best != nullptr ? std::min(most, lines_to(*best)) : most))
+      // Overdue lines leave room for one more, since their answers may never come.
+      const bool has_room = !has_usable_line(gateway) || (!none_works && !gateway.failure &&
+                                                          lines_to(gateway) < kMaxLinesToAGateway);
+      if (is_due && has_room && (best == nullptr || lines_to(gateway) < lines_to(*best)))
         best = &gateway;
     }
     if (best == nullptr) return;
     try {
       if (!AdvanceLine(lines_.emplace_back(network_, *best), {}, now)) lines_.pop_back();
     } catch (const CallError& failure) {
-      NoteFailure(*best, failure, now);
+      NoteRefusal(*best, failure, /*was_left_waiting=*/false, now);
     }
   }
 }
@@ -197,7 +235,8 @@ CallError GatewayPool::NoneAnswers() const {
   }
   std::ranges::sort(problems);
   return {
-      Remedy::kWaitForCluster,
+      std::ranges::any_of(gateways_, &Gateway::is_busy) ? Remedy::kBackOff
+                                                        : Remedy::kWaitForCluster,
       Error(
           sqlstate::kUnableToConnect, "could not connect to an HBase Thrift2 gateway",
           fmt::format("{}", fmt::join(problems, " ")),

@@ -29,20 +29,29 @@ class GatewayPool final : private net::Activity {
   [[nodiscard]] const ClusterOptions& options() const { return network_.options(); }
   [[nodiscard]] std::vector<OpenConnection> Connections() const;
   void CloseIdleConnections(size_t all_but) noexcept;
+  void CloseOverdueConnections() noexcept;
 
  private:
   class Exchange;
 
   struct Gateway {
     Address address;
-    // Of the last attempt to connect, if that failed.
+    bool has_answered = false;
+    // Of a call, or of the last attempt to connect.
     std::optional<CallError> failure = std::nullopt;
     Duration failed_at{};
-    uint64_t calls_before_failure = 0;
+    // These two are of the last attempt to connect that failed.
+    uint64_t calls_before_refusal = 0;
+    bool is_busy = false;
   };
 
   struct Line {
     Line(net::Network& network, Gateway& to) : gateway(to), connection(network, to.address) {}
+
+    // Its call has timed out, but still holds one of the gateway's threads.
+    [[nodiscard]] bool is_overdue() const {
+      return call == nullptr && !connection.is_opening() && !connection.is_idle();
+    }
 
     Gateway& gateway;
     GatewayConnection connection;
@@ -61,9 +70,12 @@ class GatewayPool final : private net::Activity {
 
   // Returns false if the line has failed.
   bool AdvanceLine(Line& line, std::span<const pollfd> sockets, Duration now);
+  static void FailCall(Line& line, const CallError& failure, Duration now);
+  void FailWaitingCalls(const CallError& failure);
   void Dispatch(Duration now);
   void OpenLines(Duration now);
-  void NoteFailure(Gateway& gateway, const CallError& failure, Duration now) const;
+  void NoteRefusal(Gateway& gateway, const CallError& failure, bool was_left_waiting,
+                   Duration now) const;
   [[nodiscard]] CallError NoneAnswers() const;
   void Drop(Exchange& call) noexcept;
 

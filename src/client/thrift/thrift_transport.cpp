@@ -9,7 +9,8 @@
 namespace hbase_fdw::thrift {
 
 void ThriftTransport::Rest(Pause pause) noexcept {
-  // Otherwise each holds one of the gateway's few threads.
+  pool_.CloseOverdueConnections();
+  // Otherwise each holds one of the gateway's threads.
   if (options().thrift && options().thrift->framing != ThriftOptions::Framing::kHttp)
     pool_.CloseIdleConnections(pause == Pause::kBetweenStatements ? 1 : 0);
 }
