@@ -17,6 +17,13 @@ from cluster.processes import wait_until
 SALTED = {"metric_width": 6, "salt_width": 1, "fix_duplicates": "on"}
 
 
+def prepare_for_opentsdb(db, hbase, table, splits=()):
+    create_tables(hbase, table, splits)
+    for name in [table, f"{table}-uid"]:
+        hbase.grant(HBASE_USER, "RW", name)
+    attach(db, table)
+
+
 def load_vectors(hbase, table, name):
     load_cells(hbase, table, [VECTORS / name / "tsdb.cells.tsv"])
     load_cells(hbase, f"{table}-uid", [VECTORS / name / "tsdb-uid.cells.tsv"])
@@ -131,10 +138,7 @@ def test_the_manual(hbase, hbase_table, db, unique_name):
 
 @pytest.mark.long
 def test_tag_widths_that_differ_and_a_full_annotation(cluster, db, hbase, hbase_table):
-    create_tables(hbase, hbase_table)
-    for table in [hbase_table, f"{hbase_table}-uid"]:
-        hbase.grant(HBASE_USER, "RW", table)
-    attach(db, hbase_table)
+    prepare_for_opentsdb(db, hbase, hbase_table)
     series = {"metric": "load", "tags": {"host": "web1", "dc": "x"}}
     texts = {"description": "deploy", "notes": "by é", "custom": {"owner": "ops"}}
     settings = {"tsd.storage.uid.width.tagk": 2, "tsd.storage.uid.width.tagv": 5}
@@ -180,10 +184,7 @@ def test_random_series(cluster, db, hbase, hbase_table, metric_width, salt_width
     seconds = draw.sample(range(HOUR, HOUR + 3 * 3600), 1800)
     instants = [1000 * second + draw.choice([0, 0, draw.randrange(1000)]) for second in seconds]
     window = (HOUR, HOUR + 3 * 3600)
-    create_tables(hbase, hbase_table, [b"\x00\x00\x03", b"\x03"])
-    for table in [hbase_table, f"{hbase_table}-uid"]:
-        hbase.grant(HBASE_USER, "RW", table)
-    attach(db, hbase_table)
+    prepare_for_opentsdb(db, hbase, hbase_table, [b"\x00\x00\x03", b"\x03"])
     settings = {
         "tsd.storage.uid.width.metric": metric_width,
         "tsd.storage.compaction.flush_interval": 1,

@@ -115,6 +115,7 @@ def test_cells_of_one_type_and_those_that_nearly_are(db, hbase, hbase_table):
 
     rows = {f"{count} floats": [floats(count)] for count in [2, 3, 60, 61, 600, 601]} | {
         "rising": [[(1000 * second, second / 2) for second in range(5)]],
+        "constant": [[(1000 * second, 0.1) for second in range(3)]],
         "negative zeros": [[(0, -0.0), (1000, -0.0)]],
         "integers": [[(0, 300), (1000, -300), (2000, 301)]],
         "doubles": [[(0, 1 + 2**-30), (1000, 2 + 2**-30)]],
@@ -143,6 +144,7 @@ def test_cells_of_one_type_and_those_that_nearly_are(db, hbase, hbase_table):
     import_series(db, hbase_table, tags="host")
     for shape in SHAPES:
         check_against_heap(db, shape.replace("$c", "true"))
+    check_against_heap(db, "SELECT metric, var_pop(value) = 0 FROM $t GROUP BY 1")
     assert scan_node(db, "SELECT sum(value) FROM points")["Rows Handed Back"] == 0
 
 
@@ -209,6 +211,9 @@ def test_buckets_that_do_and_do_not_hold_whole_hours(db, hbase, hbase_table, zon
             "count(*), sum(value), min(value), max(value) FILTER (WHERE time > '2010-11-07 03:00')"
         )
         check_against_heap(db, f"SELECT host, {key}, {totals} FROM $t GROUP BY 1, 2", pushed=False)
+    check_against_heap(db, "SELECT host, sum(value) FROM $t GROUP BY 1", pushed=False)
+    with pytest.raises(errors.NumericValueOutOfRange):
+        db.execute("SELECT avg(value) FROM points WHERE host = 'b'")
     # A name for which a test fails matters only to the points that reach it.
     unsure = "date_trunc('hour', time) > '2010-11-07 02:00' OR 1 / (ascii(host) - 97) > 0"
     check_against_heap(

@@ -24,13 +24,13 @@ public final class PointBatch {
   private double[] values = new double[0];
   private int size;
 
-  public PointBatch(List<CellAddress> cells, SeriesFilter series, Batch batch) {
+  public PointBatch(List<CellAddress> cells, SeriesFilter series, Batch batch, Runs runs) {
     this.series = series;
     this.batch = batch;
     parts = cells.stream().map(CellAddress::getPart).toArray(CellAddress.Part[]::new);
     isInKey = new boolean[parts.length];
     numbers = new ByteBuffer[parts.length];
-    runs = new Runs(batch.capacity);
+    this.runs = runs;
     rows = new int[batch.capacity];
     offsets = new int[batch.capacity];
     batch.keys.pointAt(null, new int[batch.capacity], new int[batch.capacity]);

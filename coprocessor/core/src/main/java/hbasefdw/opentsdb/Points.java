@@ -46,8 +46,7 @@ public final class Points {
 
   private int stampOfAppends;
 
-  // How many points came from addUniform, and whether those are all.
-  private int uniformPoints;
+  /** Whether all points came from addUniform. */
   private boolean isUniform;
 
   public Points(Duplicates duplicates) {
@@ -61,7 +60,7 @@ public final class Points {
     cells = 0;
     histograms = 0;
     stampOfAppends = -1;
-    uniformPoints = 0;
+    isUniform = false;
     for (int at = start; at < start + length; cells++) {
       int qualifier = at + Integer.BYTES;
       int qualifierEnd = qualifier + Bytes.readInt(row, at);
@@ -72,7 +71,6 @@ public final class Points {
       }
       at = valueEnd + Long.BYTES;
     }
-    isUniform = count > 0 && count == uniformPoints;
     return (isUniform || areInOrder() || merge())
         && (count == 0 || offset(count - 1) < HOUR_MILLIS);
   }
@@ -212,7 +210,7 @@ public final class Points {
     }
     Arrays.fill(stamps, 0, added, end);
     count = added;
-    uniformPoints = added;
+    isUniform = true;
     return true;
   }
 
@@ -280,6 +278,7 @@ public final class Points {
       values = Arrays.copyOf(values, 2 * count);
       stamps = Arrays.copyOf(stamps, 2 * count);
     }
+    isUniform = false;
     marks[count] = mark;
     values[count] = value;
     stamps[count++] = stamp;

@@ -93,6 +93,12 @@ public final class WholeHours {
     evaluation = isFit ? compile(plan) : null;
   }
 
+  public static boolean needsExtremes(Plan plan) {
+    return plan.getAggregate().getAccumulatorsList().stream()
+        .map(Accumulator::getKind)
+        .anyMatch(kind -> kind == Accumulator.Kind.MIN || kind == Accumulator.Kind.MAX);
+  }
+
   /** The hour is in milliseconds. */
   public boolean isWhole(long hour) {
     if (evaluation != null && hour != lastHour) {

@@ -12,6 +12,7 @@ import hbasefdw.plan.Plan;
 import hbasefdw.plan.SeriesRow;
 import hbasefdw.vector.Bytes;
 import hbasefdw.vector.RawColumn;
+import hbasefdw.vector.Runs;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -60,7 +61,8 @@ final class SeriesFeed {
     this.budget = budget;
     filter = new SeriesFilter(plan, Pipeline.rowsPerBatch(plan, RawBatch.CAPACITY));
     points = new Points(plan.getMapping().getSeries().getDuplicates());
-    batch = new PointBatch(plan.getMapping().getCellsList(), filter, pipeline.batch());
+    Runs runs = new Runs(pipeline.batch().capacity, WholeHours.needsExtremes(plan));
+    batch = new PointBatch(plan.getMapping().getCellsList(), filter, pipeline.batch(), runs);
     hours = new WholeHours(plan);
     readsAnnotations = plan.getMapping().getSeries().getAnnotations();
     histogramsInRow = new int[filter.batch.capacity];
