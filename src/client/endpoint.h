@@ -36,6 +36,7 @@ struct EndpointCoverage {
   std::string newer_jar;    // see Page.newer_jar
 
   [[nodiscard]] bool IsComplete() const { return regions_with_endpoint == regions; }
+  [[nodiscard]] bool HasJarEverywhere() const { return regions_with_jar == regions; }
 };
 
 enum class JarCheck : uint8_t { kNone, kCompareWithFile };

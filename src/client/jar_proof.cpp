@@ -136,7 +136,7 @@ void Prove(Cluster& cluster, const std::string& scratch, const std::string& jar,
   }
   if (coverage.is_hbase_unsupported) throw UnsupportedHBase(coverage.problem);
   const auto unproven = ServersOutside(servers, coverage.servers_with_jar);
-  if (unproven.empty() && coverage.regions_with_jar == coverage.regions) return;
+  if (unproven.empty() && coverage.HasJarEverywhere()) return;
   throw Unproven(
       sqlstate::kObjectNotInPrerequisiteState, jar,
       fmt::format("On a scratch table it did not answer from {}. {}.", fmt::join(unproven, ", "),

@@ -61,9 +61,8 @@ struct IndexedTable {
     if (coverage.is_hbase_unsupported) throw UnsupportedHBase(coverage.problem);
     throw Error(sqlstate::kObjectNotInPrerequisiteState,
                 fmt::format(R"(HBase table "{}" lacks the coprocessor)", stored.name),
-                coverage.regions_with_jar == coverage.regions
-                    ? "Its jar is of another version of hbase_fdw."
-                    : "It is what keeps an index.",
+                coverage.HasJarEverywhere() ? "Its jar is of another version of hbase_fdw."
+                                            : "It is what keeps an index.",
                 "Attach it with hbase_attach_coprocessor().");
   }
 
