@@ -80,6 +80,6 @@ def report_cancels(stores: Stores) -> None:
                     line += [format_number(max(returns)), format_number(max(idle)) if idle else ""]
             lines.append(line)
         # The writes changed no value, but have left newer cells.
-        stores.plain.tool.flush(ORDERS.name)
+        stores.plain.tool.flush_after_load(ORDERS.name)
         stores.plain.tool.compact(ORDERS.name)
     print(f"\n{align(lines)}")

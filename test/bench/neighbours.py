@@ -15,6 +15,7 @@ from bench.report import align, format_number
 from bench.stores import Stores
 from bench.systems import CACHE_OFF
 from bench.trials import trials_of
+from cluster.processes import ClusterError
 
 _SESSIONS = 16
 _GETS = 1000
@@ -68,16 +69,19 @@ def report_neighbours(stores: Stores) -> None:
         stores.cluster.hbase.benchmark_peer("ClientPeer") as client,
     ):
         client.call("time_gets", table=ORDERS.name, keys=keys * 5, millis_between=1)
+        beside_phoenix = f"{_SESSIONS} sessions of Phoenix"
         loads: dict[str, AbstractContextManager[None]] = {
             "nothing": nullcontext(),
             f"{_SESSIONS} sessions of hbase_fdw": aggregating(),
-            f"{_SESSIONS} sessions of Phoenix": _phoenix_aggregating(stores),
+            beside_phoenix: _phoenix_aggregating(stores),
         }
         for name, load in loads.items():
             with load:
                 times = client.call(
                     "time_gets", table=ORDERS.name, keys=keys, millis_between=_MILLISECONDS_BETWEEN
                 )
+            if len(times) < len(keys) and name != beside_phoenix:
+                raise ClusterError(f"{len(keys) - len(times)} Gets failed beside {name}")
             percentiles = statistics.quantiles(times, n=100) if len(times) > 1 else []
             shown = [format_number(percentiles[at]) if percentiles else "" for at in [49, 98]]
             lines.append([name, *shown, str(len(keys) - len(times))])
