@@ -18,6 +18,30 @@ CHANGERS = [
     "hbase_flush('hbase', 'unused')",
     "hbase_attach_coprocessor('hbase', 'unused')",
     "hbase_detach_coprocessor('hbase', 'unused')",
+    "hbase_compact('hbase', 'unused')",
+    "hbase_split('hbase', 'unused', 'k')",
+    "hbase_enable_table('hbase', 'unused')",
+    "hbase_disable_table('hbase', 'unused')",
+    "hbase_alter_family('hbase', 'unused', 'd')",
+    "hbase_create_namespace('hbase', 'unused')",
+    "hbase_drop_namespace('hbase', 'unused')",
+    "hbase_increment('hbase', 'unused', 'k', 'd', 'n')",
+    "hbase_create_index('mapped', 'i', '{a}')",
+    "hbase_drop_index('mapped', 'i')",
+    "hbase_verify_index('mapped', 'i', repair => true)",
+]
+READERS = [
+    "hbase_check('hbase')",
+    "hbase_status('hbase')",
+    "hbase_statistics('hbase')",
+    "hbase_disconnect('hbase')",
+    "hbase_namespaces('hbase')",
+    "hbase_tables('hbase')",
+    "hbase_regions('hbase', 't')",
+    "hbase_families('hbase', 't')",
+    "hbase_check_table('mapped')",
+    "hbase_indexes('mapped')",
+    "hbase_import_hive('hbase', 'hive', 'k string, v string', ':key,d:v', 't')",
 ]
 
 
@@ -271,8 +295,10 @@ def test_check_says_what_to_do_about_each_table(db, hbase, hbase_table, create_s
 
 
 @pytest.mark.usefixtures("mapped")
-def test_permissions(db, role):
-    readers = ["hbase_check('hbase')", "hbase_tables('hbase')", "hbase_regions('hbase', 't')"]
+def test_permissions(db, role, unique_name):
+    functions = db.execute("SELECT proname FROM pg_proc WHERE proname ~ '^hbase_(?!fdw_)'")
+    called = [call.split("(")[0] for call in READERS + CHANGERS]
+    assert sorted(name for (name,) in functions) == sorted([*called, "hbase_connections"])
 
     def assert_refused(calls, reason):
         db.execute(f"SET ROLE {role}")
@@ -288,7 +314,8 @@ def test_permissions(db, role):
             db.execute(f"GRANT EXECUTE ON FUNCTION {signature} TO {role}")
     assert_refused(["hbase_create_table('mapped')"], "must be owner")
     db.execute(f"ALTER FOREIGN TABLE mapped OWNER TO {role}")
-    assert_refused(readers + CHANGERS, "for foreign server")
+    db.execute(f"GRANT CREATE ON SCHEMA {unique_name} TO {role}")
+    assert_refused(READERS + CHANGERS, "for foreign server")
 
     db.execute(f"GRANT USAGE ON FOREIGN SERVER hbase TO {role}; SET ROLE {role}")
     assert findings(db, "hbase")["master"][0] == "ok"

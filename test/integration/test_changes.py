@@ -153,6 +153,14 @@ def test_on_duplicate_error_is_a_primary_key(db, hbase_table):
     assert twins.run("INSERT INTO $t VALUES (31), (30)")[0] == "INSERT 0 2"
 
 
+def test_on_duplicate_merge_keeps_the_cells_that_are_null(db, hbase_table):
+    twins = Twins(db, hbase_table, options=", on_duplicate 'merge'")
+    db.execute("ALTER FOREIGN TABLE remote ALTER label OPTIONS (source 'cell')")
+    db.execute("INSERT INTO remote VALUES (1, NULL, 'merged')")
+    db.execute("UPDATE heap SET label = 'merged' WHERE id = 1")
+    twins.agree_on("TABLE $t")
+
+
 def test_delete_and_insert_within_a_millisecond(db, twins):
     db.execute("""
         DO $$ BEGIN FOR i IN 1..200 LOOP

@@ -171,7 +171,7 @@ def test_the_sample_is_spread_within_and_over_regions(db, import_tables):
     assert columns_of(db, "spread") == {"row_key": "text C", "clicks": "jsonb"} | stretches
     follow(db, only(said, "column clicks", "may be"), "double precision")
     db.execute("DROP FOREIGN TABLE spread")
-    import_tables("LIMIT TO (spread)", "sample_rows '2'")
+    import_tables("LIMIT TO (spread)", "method 'sample', sample_rows '2'")
     assert set(columns_of(db, "spread")) == {
         "row_key",
         "page/0",

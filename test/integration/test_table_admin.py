@@ -60,6 +60,27 @@ def test_settings_change_one_by_one(db, hbase, hbase_table, call):
     assert [cell.timestamp for cell in hbase.scan(hbase_table, versions=5)] == [3, 2]
 
 
+def test_settings_are_those_of_the_java_client(db, hbase, hbase_table, call):
+    settings = {
+        "VERSIONS": "4",
+        "MIN_VERSIONS": "2",
+        "KEEP_DELETED_CELLS": "TTL",
+        "DATA_BLOCK_ENCODING": "FAST_DIFF",
+        "BLOOMFILTER": "ROWCOL",
+        "BLOCKSIZE": "8192",
+        "BLOCKCACHE": "FALSE",
+        "IN_MEMORY": "TRUE",
+        "REPLICATION_SCOPE": "1",
+    }
+    hbase.alter_families(hbase_table, settings)
+    call("alter_family", "e", json.dumps(settings))
+    stored = hbase.describe(hbase_table)["families"]["e"]
+    assert {name: stored[name].upper() for name in settings} == settings
+    query = f"SELECT {', '.join(settings)} FROM hbase_families('hbase', %s)"
+    listed = [[str(value).upper() for value in row] for row in db.execute(query, [hbase_table])]
+    assert listed == 2 * [list(settings.values())]
+
+
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [

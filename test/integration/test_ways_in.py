@@ -72,7 +72,7 @@ def test_a_region_server_whose_name_does_not_resolve(
 
 def test_tls_that_the_cluster_does_not_have(db, create_server):
     assert_refused(db, create_server(sslmode="require"), "does not speak TLS", "sslmode")
-    for mode in ["allow", "prefer"]:
+    for mode in ["disable", "allow", "prefer"]:
         server = create_server(sslmode=mode)
         db.execute("SELECT hbase_namespaces(%s)", [server])
         assert connections_of(db, server) == [(False, None)]
