@@ -36,6 +36,7 @@ class CallError : public Error {
   [[nodiscard]] CallError WithNoEffect(bool is_known = true) const {
     CallError copy = *this;
     copy.had_no_effect_ = is_known;
+    copy.is_under_way_ = is_under_way_ && !is_known;
     return copy;
   }
 

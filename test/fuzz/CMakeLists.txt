@@ -60,7 +60,7 @@ add_parsers(shared client/bytes client/call_error core/decimal)
 
 add_parsers(reply_parsers
   client/address client/exceptions client/meta_table client/region_map
-  client/net/sasl client/net/security_context
+  client/net/connection_errors client/net/sasl client/net/security_context
   client/rpc/announcement client/rpc/cell_block client/rpc/framing client/rpc/registry
   client/rpc/sasl_dialect
   client/thrift/envelope client/thrift/gateway_calls client/thrift/http_envelope

@@ -4,6 +4,7 @@ import signal
 import socket
 import threading
 import time
+from collections import Counter
 from contextlib import ExitStack, contextmanager
 
 import pytest
@@ -48,7 +49,8 @@ def thrift(cluster, create_server):
 
 @pytest.mark.parametrize("kind", ["buffered", *KINDS])
 def test_reads_and_writes(db, hbase_table, gateways, thrift, kind):
-    server = thrift(hosts=gateways[kind], **KINDS.get(kind, [{}])[-1])
+    defaults = {"thrift_transport": "buffered", "thrift_protocol": "binary"}
+    server = thrift(hosts=gateways[kind], **KINDS.get(kind, [defaults])[-1])
     Twins(db, hbase_table, server=server).run_each_kind()
     node = scan_node(db, TOTALS.replace("$t", "remote"))
     assert (node["HBase Operation"], node["Rows Handed Back"], node["Regions"]) == (
@@ -113,6 +115,40 @@ def test_tls_over_http(cluster, db, hbase_table, gateways, thrift):
     server = thrift(sslmode="prefer", **plain)
     db.execute("SELECT hbase_namespaces(%s)", [server])
     assert connections_of(db, server) == [(False, None)]
+
+
+def with_close(data):
+    is_head = data.startswith((b"POST ", b"HTTP/"))
+    return data.replace(b"\r\n", b"\r\nConnection: close\r\n", 1) if is_head else data
+
+
+@pytest.mark.parametrize("side", ["on_request", "on_reply"])
+def test_a_proxy_without_keep_alive_is_refused(db, gateways, thrift, side):
+    with relay(gateways["http"], **{side: with_close}) as address:
+        assert_refused(db, thrift(hosts=address, thrift_transport="http"), "keep-alive", "hosts")
+
+
+def test_a_connection_that_a_proxy_is_closing_gets_no_call(db, hbase_table, gateways, thrift):
+    """The proxy serves two requests on each, and its close is slower than a third."""
+    messages = Counter()
+
+    def number(data, start):
+        # Each direction of each connection has a thread.
+        messages[threading.current_thread()] += data.startswith(start)
+        return data.startswith(start) and messages[threading.current_thread()]
+
+    def on_request(data):
+        if number(data, b"POST ") > 2:
+            raise CutError
+        return data
+
+    def on_reply(data):
+        return with_close(data) if number(data, b"HTTP/") == 2 else data
+
+    with relay(gateways["http"], on_request, on_reply) as address:
+        twins = Twins(db, hbase_table, server=thrift(hosts=address, thrift_transport="http"))
+        twins.run("UPDATE $t SET n = n + 1")
+    assert max(messages.values()) == 2
 
 
 def test_a_user_that_the_gateway_cannot_act_as(db, gateways, thrift):
@@ -330,6 +366,25 @@ def test_a_write_without_an_answer_is_not_sent_again(cluster, db, hbase_table, t
         with pytest.raises(errors.TransactionResolutionUnknown):
             db.execute("INSERT INTO remote VALUES (50, 1)")
     assert len(puts) == 1
+
+
+@pytest.mark.parametrize("read", [b"hbase_fdw.request", b"getMultiple"])
+def test_a_read_that_precedes_a_write_is_sent_again(cluster, db, hbase_table, thrift, read):
+    lost = []
+
+    def cut_once(request):
+        if read in request and not lost:
+            lost.append(request)
+            raise CutError
+        return request
+
+    server = thrift()
+    twins = Twins(db, hbase_table, server=server, attached=False)
+    with relay(cluster.gateways, cut_once) as address:
+        db.execute(f"ALTER SERVER {server} OPTIONS (SET hosts '{address}')")
+        db.execute("SET hbase_fdw.pushdown = off")
+        twins.run("UPDATE $t SET label = 'set' WHERE id > 25")
+    assert lost
 
 
 def test_a_session_keeps_one_connection_between_statements(db, hbase_table, thrift):

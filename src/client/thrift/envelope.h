@@ -11,6 +11,9 @@
 
 namespace hbase_fdw::thrift {
 
+inline constexpr std::string_view kNoKeepAlive =
+    "It closes the connection after one reply. If it is a proxy, turn on its keep-alive";
+
 class Envelope {
  public:
   virtual ~Envelope() = default;
@@ -18,6 +21,8 @@ class Envelope {
   virtual std::string Wrap(std::string message) = 0;
   // Takes the next bytes of the reply, and gives its message once that is whole.
   virtual std::optional<std::string> Unwrap(std::string_view more) = 0;
+  // Whether the reply, once whole, says that the connection will close.
+  [[nodiscard]] virtual bool ends_connection() const { return false; }
 };
 
 // Only HTTP uses the ticket, and only under Kerberos.

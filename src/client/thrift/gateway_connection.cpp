@@ -47,7 +47,7 @@ GatewayConnection::GatewayConnection(net::Network& network, const Address& gatew
 
 bool GatewayConnection::IsUsable() {
   const bool needs_ticket = network_.options().kerberos && UsesHttp(network_.options());
-  return (!needs_ticket || link_.ticket().IsFresh()) && link_.IsQuiet();
+  return (!needs_ticket || link_.ticket().IsFresh()) && StaysOpen();
 }
 
 void GatewayConnection::Begin(std::string message) {
@@ -86,12 +86,15 @@ void GatewayConnection::Open(std::span<const pollfd> sockets, Duration now) {
     throw net::CouldNotConnect(
         Remedy::kRelocate, gateway_,
         R"(It took the connection, but no answer came within "connect_timeout". So it is )"
-        "with a gateway that wants Kerberos, or another framing or protocol");
+        "with a gateway that has no free thread, or wants Kerberos, or another framing or "
+        "protocol");
   }
   if (reply && !IsThrift2(options, *reply)) {
     throw net::CouldNotConnect(Remedy::kGiveUp, gateway_,
                                "It is a Thrift1 gateway, and one started as thrift2 is needed");
   }
+  // Connecting again would never get further than this.
+  if (reply && !StaysOpen()) throw net::CouldNotConnect(Remedy::kRelocate, gateway_, kNoKeepAlive);
   is_opening_ = !reply;
 }
 
@@ -102,6 +105,7 @@ std::optional<std::string> GatewayConnection::Exchange() {
     std::optional<std::string> reply = envelope_->Unwrap({buffer.data(), count});
     if (!reply) continue;
     if (is_sending()) throw MalformedReply("came before its request was sent");
+    is_closing_ = envelope_->ends_connection();
     envelope_.reset();
     std::string().swap(outgoing_);
     sent_ = 0;

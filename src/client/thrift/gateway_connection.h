@@ -38,12 +38,14 @@ class GatewayConnection {
  private:
   void Open(std::span<const pollfd> sockets, Duration now);
   std::optional<std::string> Exchange();
+  [[nodiscard]] bool StaysOpen() { return !is_closing_ && link_.IsQuiet(); }
 
   net::Network& network_;
   Address gateway_;
   Duration deadline_;
   net::Link link_;
   bool is_opening_ = true;
+  bool is_closing_ = false;
 
   // Of the call under way.
   std::unique_ptr<Envelope> envelope_;

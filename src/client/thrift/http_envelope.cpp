@@ -10,6 +10,7 @@
 #include <boost/beast/http/string_body.hpp>
 
 #include "client/bytes.h"
+#include "client/net/connection_errors.h"
 #include "client/net/security_context.h"
 #include "client/thrift/envelope.h"
 #include "client/thrift/messages.h"
@@ -80,6 +81,7 @@ class HttpEnvelope final : public Envelope {
     }
     if (fault && fault != http::error::need_more) throw MalformedReply("is not HTTP");
     if (parser_.is_header_done()) CheckStatus();
+    if (parser_.need_eof()) throw net::ConnectionLost(gateway_, kNoKeepAlive);
     if (!parser_.is_done()) {
       // Beast has no limit for the line before a chunk, or the fields after the last.
       if (unparsed_.size() > kMaxHeaderBytes) throw MalformedReply("has too long a header");
@@ -88,6 +90,8 @@ class HttpEnvelope final : public Envelope {
     if (context_) AuthenticateGateway();
     return std::move(parser_.get().body());
   }
+
+  [[nodiscard]] bool ends_connection() const override { return !parser_.keep_alive(); }
 
  private:
   void CheckStatus() const {

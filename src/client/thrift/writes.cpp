@@ -119,6 +119,13 @@ ExpectedCell CellNamedBy(const idl::Mutation& mutation, std::string value) {
                               : expect(mutation.removal.columns.at(0));
 }
 
+// If a read that precedes a write fails, nothing has been written.
+template <class T>
+CallPointer<T> BeforeWriting(CallPointer<T> read) {
+  return Catch(std::move(read),
+               [](const CallError& failure) -> T { throw failure.WithNoEffect(); });
+}
+
 // A row with a condition. It owns all it needs, since a call may outlive the statement.
 class ConditionalWrite {
  public:
@@ -155,8 +162,8 @@ class ConditionalWrite {
     filled.filter = filters::AllOf({filters::NotEmpty(), filters::FirstCellOfRow()});
     const std::vector gets = {GetOf(row_.key, any, pool_->options()),
                               GetOf(row_.key, filled, pool_->options())};
-    return Chain(StartCall(*pool_, table_, &Client::send_getMultiple, &Client::recv_getMultiple,
-                           table_, gets),
+    return Chain(BeforeWriting(StartCall(*pool_, table_, &Client::send_getMultiple,
+                                         &Client::recv_getMultiple, table_, gets)),
                  [self = *this](const std::vector<idl::Row>& found) {
                    if (found.size() != 2)
                      throw MalformedReply("to a batch does not answer for each row");
@@ -195,8 +202,8 @@ class ConditionalWrite {
 CallPointer<std::optional<int64_t>> StartProbe(GatewayPool& pool, const Region& region) {
   auto mark = Then(StartObserverCall(pool, region, NewPageRequest().SerializeAsString()),
                    [](const ObserverReply& reply) { return std::optional(reply.mark); });
-  return Catch(std::move(mark), [](const CallError& failure) {
-    if (failure.remedy() != Remedy::kAvoidEndpoint) throw failure.WithNoEffect();
+  return Catch(BeforeWriting(std::move(mark)), [](const CallError& failure) {
+    if (failure.remedy() != Remedy::kAvoidEndpoint) throw CallError(failure);
     return std::optional<int64_t>();
   });
 }
