@@ -38,7 +38,7 @@ void Skew(Choices& choices, plan::Strings& strings) {
   if (strings.lengths().empty() || !choices.Seldom()) return;
   if (choices.Seldom()) return strings.mutable_lengths()->RemoveLast();
   strings.set_lengths(choices.Between(0, strings.lengths_size() - 1),
-                      static_cast<int32_t>(choices.Number()) - 1);
+                      static_cast<int32_t>(static_cast<uint64_t>(choices.Number()) - 1));
 }
 
 void Skew(Choices& choices, plan::Vector& vector) {

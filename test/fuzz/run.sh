@@ -26,7 +26,7 @@ for fuzzer in replies pages codecs; do
   if ! "$build/$fuzzer" -max_total_time="$seconds" -max_len=4096 -len_control=20 \
     -malloc_limit_mb=64 -timeout=10 -artifact_prefix="$build/$fuzzer-" \
     "$build/corpus/$fuzzer" 2>"$log"; then
-    grep --text --invert-match --extended-regexp '^#[0-9]|NEW_FUNC' "$log" >&2
+    grep --text --invert-match --extended-regexp '^#[0-9]|NEW_FUNC|^\[libprotobuf' "$log" >&2
     echo "To repeat the finding, give $build/$fuzzer the file that is named above." >&2
     exit 1
   fi
